@@ -1,0 +1,41 @@
+# Configured by scripts/cmake.mjs, which installs the tools first. Emscripten builds the module that the package
+# ships; the native compiler builds the Catch2 tests, with sanitizers.
+cmake_minimum_required(VERSION 3.25)
+project(rowrex LANGUAGES CXX)
+
+set(ROWREX_TOOLS "" CACHE PATH "The conda prefix that holds ANTLR and the libraries")
+set(ROWREX_ANTLR_RUNTIME "" CACHE PATH "The source of the ANTLR 4.9 C++ runtime")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(EMSCRIPTEN)
+  add_compile_options(-O3 -DNDEBUG -fwasm-exceptions -msimd128)
+else()
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()
+add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}/= -ffile-prefix-map=${ROWREX_TOOLS}/=)
+set(warnings -Wall -Wextra -Wno-missing-field-initializers -Wno-missing-designated-field-initializers -Werror)
+
+include(cmake/Libraries.cmake)
+include(cmake/Parser.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(rowrex STATIC ${sources})
+target_include_directories(rowrex PUBLIC src)
+target_compile_options(rowrex PUBLIC ${warnings} ${sanitizers})
+target_link_libraries(rowrex PUBLIC header_libraries PRIVATE rowrex_parser)
+
+if(EMSCRIPTEN)
+  # What runs once a query is built for size, and what runs once a row for speed.
+  file(GLOB front_end CONFIGURE_DEPENDS src/syntax/*.cpp src/plan/*.cpp src/*.cpp)
+  set_source_files_properties(${front_end} PROPERTIES COMPILE_OPTIONS -Os)
+  add_subdirectory(wasm)
+else()
+  add_subdirectory(tests/cpp)
+endif()

@@ -1,0 +1,22 @@
+# rowrex_parser: the ANTLR runtime, and the code that ANTLR generates from grammar/.
+set(generated ${PROJECT_BINARY_DIR}/generated)
+set(generated_sources ${generated}/SqlLexer.cpp ${generated}/SqlParser.cpp)
+add_custom_command(
+  OUTPUT ${generated_sources} ${generated}/SqlLexer.h ${generated}/SqlParser.h
+  COMMAND ${ROWREX_TOOLS}/bin/antlr4 -Dlanguage=Cpp -Werror -no-listener -package rowrex::grammar -o ${generated} Sql.g4
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/grammar
+  DEPENDS ${PROJECT_SOURCE_DIR}/grammar/Sql.g4
+  COMMENT "Generating the SQL parser")
+
+# As one unity file the runtime compiles ten times faster.
+file(GLOB_RECURSE runtime_sources ${ROWREX_ANTLR_RUNTIME}/runtime/src/*.cpp)
+add_library(antlr_runtime STATIC ${runtime_sources})
+set_target_properties(antlr_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(antlr_runtime SYSTEM PUBLIC ${ROWREX_ANTLR_RUNTIME}/runtime/src)
+target_compile_definitions(antlr_runtime PUBLIC ANTLR4CPP_STATIC)
+target_compile_options(antlr_runtime PRIVATE -Os -w)
+
+add_library(rowrex_parser STATIC ${generated_sources})
+target_include_directories(rowrex_parser SYSTEM PUBLIC ${generated})
+target_compile_options(rowrex_parser PRIVATE -Os -w)
+target_link_libraries(rowrex_parser PUBLIC antlr_runtime)

@@ -1,0 +1,9 @@
+file(GLOB bindings CONFIGURE_DEPENDS *.cpp)
+add_executable(rowrex_module ${bindings})
+set_target_properties(rowrex_module PROPERTIES OUTPUT_NAME module RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(rowrex_module PRIVATE rowrex embind)
+# One ES module with the binary inside and no Node imports: bundlers have no second file to find.
+target_link_options(rowrex_module PRIVATE
+  -O2 -fwasm-exceptions -msimd128 -Wno-version-check
+  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sSINGLE_FILE -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB)
