@@ -1,0 +1,129 @@
+// Grouping gives equal keys equal small numbers. A key that is small already, such as a dictionary code, indexes a
+// table directly; any other goes through a hash table. Several keys are numbered one by one and then as pairs.
+#include "core/grouping.h"
+
+#include <ankerl/unordered_dense.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace rowrex {
+namespace {
+
+constexpr uint32_t kUnseen = UINT32_MAX;
+
+/// `slotOf(row)` is the place that holds the group of that row's key, or kUnseen.
+template <class SlotOf>
+Groups numberBy(uint32_t rows, SlotOf slotOf) {
+  Groups groups{.ofRow = Buffer<uint32_t>(rows)};
+  uint32_t* ofRow = groups.ofRow.data();
+  for (RowId row = 0; row < rows; ++row) {
+    uint32_t& group = slotOf(row);
+    if (group == kUnseen) [[unlikely]] {
+      group = groups.count();
+      groups.firstRows.push_back(row);
+    }
+    ofRow[row] = group;
+  }
+  return groups;
+}
+
+/// `keyOf(row)` is at most `largest`. Rows that are NULL in `states` form a group of their own.
+template <class KeyOf>
+Groups numberKeys(uint32_t rows, uint64_t largest, const State* states, KeyOf keyOf) {
+  uint32_t nullGroup = kUnseen;
+  const auto isNull = [states](RowId row) { return states != nullptr && states[row] == State::Null; };
+  if (largest <= uint64_t{rows} * 4) {
+    Buffer<uint32_t> table(largest + 1, kUnseen);
+    return numberBy(rows, [&, slots = table.data()](RowId row) -> uint32_t& {
+      return isNull(row) ? nullGroup : slots[keyOf(row)];
+    });
+  }
+  ankerl::unordered_dense::map<uint64_t, uint32_t> table;
+  return numberBy(rows, [&](RowId row) -> uint32_t& {
+    return isNull(row) ? nullGroup : table.try_emplace(keyOf(row), kUnseen).first->second;
+  });
+}
+
+template <class T>
+Groups numberIntegers(std::span<const T> values, const State* states) {
+  T least = values[0];
+  T most = values[0];
+  for (const T value : values) {
+    least = std::min(least, value);
+    most = std::max(most, value);
+  }
+  const auto base = static_cast<uint64_t>(least);
+  return numberKeys(values.size(), static_cast<uint64_t>(most) - base, states,
+                    [=](RowId row) { return static_cast<uint64_t>(values[row]) - base; });
+}
+
+/// JavaScript has no integer type, so ids usually arrive as doubles.
+bool toSmallIntegers(const Column& column, Buffer<int32_t>& integers) {
+  integers.resize(column.size());
+  for (RowId row = 0; row < column.size(); ++row) {
+    const auto value = std::bit_cast<double>(column.wide[row]);
+    if (!(value >= INT32_MIN && value <= INT32_MAX)) return false;
+    integers[row] = static_cast<int32_t>(value);
+    if (integers[row] != value) return false;
+  }
+  return true;
+}
+
+Groups numberColumn(const Column& column) {
+  const uint32_t rows = column.size();
+  if (column.dictionary) {
+    return numberKeys(rows, column.dictionary->size() - 1, nullptr,
+                      [codes = column.narrow.data()](RowId row) { return static_cast<uint32_t>(codes[row]); });
+  }
+  const State* states = column.mayHaveNulls() ? column.states.data() : nullptr;
+  if (column.isNarrow()) return numberIntegers<int32_t>(column.narrow, states);
+  if (column.type.isIntegral()) return numberIntegers<Cell>(column.wide, states);
+  if (column.type == Kind::Double) {
+    if (Buffer<int32_t> integers; toSmallIntegers(column, integers)) return numberIntegers<int32_t>(integers, states);
+    return numberKeys(rows, UINT64_MAX, states, [&](RowId row) { return orderedBits(column[row].real()); });
+  }
+  ankerl::unordered_dense::map<Value, uint32_t, ValueHash, ValueEqual> table(0, {column.type}, {column.type});
+  return numberBy(rows, [&](RowId row) -> uint32_t& { return table.try_emplace(column[row], kUnseen).first->second; });
+}
+
+}  // namespace
+
+Groups groupRows(std::span<const ColumnPtr> keys, uint32_t rows) {
+  if (rows == 0) return {};
+  if (keys.empty()) return {Buffer<uint32_t>(rows, 0), RowIds(1, 0)};
+  Groups groups = numberColumn(*keys[0]);
+  for (const ColumnPtr& key : keys.subspan(1)) {
+    if (groups.count() == rows) break;
+    const Groups next = numberColumn(*key);
+    const uint64_t width = next.count();
+    groups = numberKeys(rows, groups.count() * width, nullptr,
+                        [&](RowId row) { return groups.ofRow[row] * width + next.ofRow[row]; });
+  }
+  return groups;
+}
+
+Segments segmentsOf(const Groups& groups) {
+  Segments segments{.bounds = RowIds(groups.count() + 1, 0)};
+  RowId* counts = segments.bounds.data() + 1;
+  for (const uint32_t group : groups.ofRow) ++counts[group];
+  std::partial_sum(segments.bounds.begin(), segments.bounds.end(), segments.bounds.begin());
+  if (std::ranges::is_sorted(groups.ofRow)) return segments;
+
+  RowIds cursors = segments.bounds;
+  segments.rows.resize(groups.ofRow.size());
+  RowId* rows = segments.rows.data();
+  RowId* next = cursors.data();
+  RowId row = 0;
+  for (const uint32_t group : groups.ofRow) rows[next[group]++] = row++;
+  return segments;
+}
+
+Segments partitionRows(std::span<const ColumnPtr> keys, uint32_t rows) {
+  if (!keys.empty() || rows == 0) return segmentsOf(groupRows(keys, rows));
+  Segments whole{.bounds = RowIds(2, 0)};
+  whole.bounds[1] = rows;
+  return whole;
+}
+
+}  // namespace rowrex

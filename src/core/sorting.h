@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "core/grouping.h"
+#include "core/run_context.h"
+
+namespace rowrex {
+
+struct SortOrder {
+  bool descending = false;
+  bool nullsFirst = false;
+
+  bool operator==(const SortOrder&) const = default;
+};
+
+struct SortColumn {
+  ColumnPtr column;
+  SortOrder order;
+};
+
+/// Orders the rows inside each segment, which must be in input order. Ties keep that order.
+void sortSegments(Segments& segments, std::span<const SortColumn> keys, RunContext& context);
+
+/// Whether a column of numbers or times has no NULLs and never decreases.
+bool isAscending(const Column& column);
+
+}  // namespace rowrex
