@@ -1,0 +1,41 @@
+#pragma once
+
+#include "match/partial_match.h"
+
+namespace rowrex {
+
+/// Remembers from where the search has failed, so that it need not search from there again.
+class FailureMemo {
+ public:
+  /// `valuesOf` lists, for each variable, the values that testing it reads.
+  FailureMemo(const MatchClause& clause, std::vector<std::vector<size_t>> valuesOf, uint32_t rows);
+
+  /// Whether the attempt has gone on for long enough to make the memo worth its cost.
+  bool isWorthUsing(uint64_t attemptSteps) const { return attemptSteps >= patience_; }
+  void endAttempt(uint64_t attemptSteps);
+
+  /// Both are about a match whose latest row is at `position`. They add the cost of the key to `steps`.
+  bool hasFailed(PositionId position, PartialMatch& match, uint64_t& steps);
+  void noteFailure(PositionId position, PartialMatch& match, uint64_t& steps);
+  void clear();
+
+ private:
+  static constexpr uint64_t kInitialPatience = 64;
+
+  void findLiveValues();
+  std::string_view keyOf(PositionId position, PartialMatch& match, uint64_t& steps);
+
+  const MatchClause& clause_;
+  std::vector<std::vector<size_t>> valuesOf_;
+  /// For each position, a bit for each value that a later test can read. Values 64 apart share a bit.
+  std::vector<uint64_t> live_;
+  Buffer<Cell> key_;
+  Arena keys_;
+  ankerl::unordered_dense::set<std::string_view> failures_;
+  uint64_t bytes_ = 0;
+  uint64_t mostBytes_;
+  uint64_t patience_ = kInitialPatience;
+  bool helped_ = false;
+};
+
+}  // namespace rowrex

@@ -1,0 +1,204 @@
+// A measure is an ordinary expression over values that are read from the match. Each such value becomes a column with a
+// row for each output row, and the batch evaluator does the rest. Navigation is arithmetic on running counts: if c rows
+// of A come before the match and d up to the current row, `LAST(A.x, k)` is in the batch's A-row d - 1 - k, unless that
+// is below c.
+#include "match/measurer.h"
+
+#include <algorithm>
+
+#include "expr/evaluate.h"
+
+namespace rowrex {
+namespace {
+
+using Source = MatchValue::Source;
+
+/// The code of a label's name in the dictionary of variable names.
+int32_t codeOf(Label label) { return label.variable() + 1; }
+
+}  // namespace
+
+Measurer::Measurer(const MatchClause& clause, const Relation& input, RunContext& context)
+    : clause_(clause),
+      input_(input),
+      context_(context),
+      tracks_(clause.sets.size()),
+      gathered_(clause.measureValues.size()) {
+  for (const std::string& name : clause.variables) variableNames_->intern(name);
+  const auto& values = clause.measureValues;
+  for (size_t i = 0; i < values.size(); ++i) {
+    gathered_[i].sharesWith =
+        std::ranges::find_if(values,
+                             [&](const MatchValue& other) {
+                               return &other == &values[i] ||
+                                      (other.source == Source::Cell && values[i].source == Source::Cell &&
+                                       other.navigation == values[i].navigation);
+                             }) -
+        values.begin();
+    if (values[i].source != Source::Aggregate) continue;
+    gathered_[i].accumulator = makeAccumulator(values[i].aggregate, context.host());
+    gathered_[i].results.emplace(values[i].aggregate.type);
+  }
+}
+
+void Measurer::add(const MatchBatch& batch, std::span<const MeasurePoint> points) {
+  size_ += points.size();
+  for (Track& track : tracks_) track.current = false;
+  for (size_t i = 0; i < gathered_.size(); ++i) {
+    context_.spend(batch.labels.size() + points.size());
+    const MatchValue& value = clause_.measureValues[i];
+    if (value.source == Source::Aggregate) {
+      aggregate(value, gathered_[i], batch, points);
+    } else if (gathered_[i].sharesWith == i) {
+      gather(value, gathered_[i], batch, points);
+    }
+  }
+}
+
+const Measurer::Track& Measurer::trackOf(SetId set, const MatchBatch& batch) {
+  Track& track = tracks_[set];
+  if (std::exchange(track.current, true)) return track;
+  const uint32_t size = batch.labels.size();
+  if (set == kAllVariables) {
+    if (track.before.size() <= size) track.labels = track.before = allRows(size + 1);
+    return track;
+  }
+  track.labels.resize(size + 1);
+  track.before.resize(size + 1);
+  uint32_t* __restrict labels = track.labels.data();
+  uint32_t* __restrict before = track.before.data();
+  const uint8_t* members = clause_.sets[set].data();
+  const Label* all = batch.labels.data();
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < size; ++i) {
+    before[i] = count;
+    labels[count] = i;
+    count += members[all[i].variable()];
+  }
+  before[size] = count;
+  return track;
+}
+
+void Measurer::gather(const MatchValue& value, Gathered& gathered, const MatchBatch& batch,
+                      std::span<const MeasurePoint> points) {
+  const Navigation navigation = value.navigation;
+  const Track& track = trackOf(navigation.set, batch);
+  const uint32_t* labels = track.labels.data();
+  const uint32_t* before = track.before.data();
+  // Calls `valueAt` with the match and the range of the track that each point sees.
+  const auto forEachPoint = [&, matches = batch.matches.data()](auto& results, auto valueAt) {
+    std::ranges::transform(points, results.extend(points.size()), [&](MeasurePoint point) {
+      const Match& match = matches[point.match];
+      return valueAt(match, before[match.firstLabel], before[navigation.final ? match.labelsEnd() : point.labelsEnd]);
+    });
+  };
+  const auto navigate = [&](const Match& match, uint32_t begin, uint32_t end, RowRange reach) {
+    if (navigation.logicalOffset >= end - begin) return kNoRow;
+    const uint32_t label =
+        labels[navigation.fromFirst ? begin + navigation.logicalOffset : end - 1 - navigation.logicalOffset];
+    return reach.step(match.rowOfLabel(label), navigation.physicalOffset);
+  };
+
+  if (value.source == Source::Cell) {
+    forEachPoint(gathered.rows, [&](const Match& match, uint32_t begin, uint32_t end) {
+      return navigate(match, begin, end, match.visible);
+    });
+  } else if (value.source == Source::Classifier) {
+    forEachPoint(gathered.integers, [&](const Match& match, uint32_t begin, uint32_t end) {
+      const RowId row = navigate(match, begin, end, {match.start, match.start + match.length});
+      return row != kNoRow ? codeOf(batch.labels[match.firstLabel + (row - match.start)]) : 0;
+    });
+  } else if (value.source == Source::RowCount) {
+    forEachPoint(gathered.integers, [](const Match&, uint32_t begin, uint32_t end) { return end - begin; });
+  } else {
+    forEachPoint(gathered.integers, [](const Match& match, uint32_t, uint32_t) { return match.number; });
+  }
+}
+
+Relation Measurer::rowsToAggregate(const MatchValue& value, const Track& track, const MatchBatch& batch) const {
+  const uint32_t size = track.before[batch.labels.size()];
+  const auto forEachRow = [&]<class T>(Buffer<T> results, auto valueAt) {
+    for (const Match& match : batch.matches) {
+      const uint32_t end = track.before[match.labelsEnd()];
+      for (uint32_t i = track.before[match.firstLabel]; i < end; ++i) results[i] = valueAt(match, track.labels[i]);
+    }
+    return results;
+  };
+  Relation cells(input_.size());
+  for (const MatchValue& read : value.aggregateReads) {
+    if (read.source == Source::Cell) cells.copy(read.id, input_, read.column);
+  }
+  Relation rows = cells.select(
+      share(forEachRow(RowIds(size), [](const Match& match, uint32_t label) { return match.rowOfLabel(label); })));
+  for (const MatchValue& read : value.aggregateReads) {
+    if (read.source == Source::Classifier) {
+      rows.set(read.id, classifierColumn(forEachRow(Buffer<int32_t>(size), [&](const Match&, uint32_t label) {
+                 return codeOf(batch.labels[label]);
+               })));
+    } else if (read.source == Source::MatchNumber) {
+      rows.set(read.id, share(integerColumn(forEachRow(Buffer<int32_t>(size),
+                                                       [](const Match& match, uint32_t) { return match.number; }))));
+    }
+  }
+  return rows;
+}
+
+void Measurer::aggregate(const MatchValue& value, Gathered& gathered, const MatchBatch& batch,
+                         std::span<const MeasurePoint> points) {
+  const Track& track = trackOf(value.navigation.set, batch);
+  const VectorSet inputs(value.aggregate.inputs, rowsToAggregate(value, track, batch), context_);
+  Accumulator& accumulator = *gathered.accumulator;
+  Arena arena;
+  Value result;
+  uint32_t current = UINT32_MAX;
+  uint32_t added = 0;
+  for (const MeasurePoint point : points) {
+    const Match& match = batch.matches[point.match];
+    const uint32_t end = track.before[value.navigation.final ? match.labelsEnd() : point.labelsEnd];
+    const bool isNewMatch = std::exchange(current, point.match) != point.match;
+    if (isNewMatch) {
+      accumulator.clear();
+      added = track.before[match.firstLabel];
+    }
+    if (isNewMatch || added < end) {
+      accumulator.add(inputs.data(), std::exchange(added, end), end);
+      arena.clear();
+      result = accumulator.result(arena);
+    }
+    if (value.aggregate.type.isIndirect()) context_.spend(match.length);
+    gathered.results->append(result);
+  }
+  accumulator.clear();  // while the inputs that it points to still exist
+}
+
+ColumnPtr Measurer::classifierColumn(Buffer<int32_t> codes) const {
+  Column column{.type = Kind::Varchar, .narrow = std::move(codes), .dictionary = variableNames_};
+  column.deriveStates();
+  return share(std::move(column));
+}
+
+Relation Measurer::finish() {
+  const auto& values = clause_.measureValues;
+  Relation read(size_);
+  for (size_t i = 0; i < values.size(); ++i) {
+    Gathered& gathered = gathered_[i];
+    if (gathered.results) {
+      read.set(values[i].id, share(gathered.results->finish()));
+    } else if (values[i].source == Source::Classifier) {
+      read.set(values[i].id, classifierColumn(std::move(gathered.integers)));
+    } else if (values[i].source != Source::Cell) {
+      read.set(values[i].id, share(integerColumn(std::move(gathered.integers))));
+    } else if (gathered.sharesWith == i) {
+      Relation cells(input_.size());
+      for (size_t other = i; other < values.size(); ++other) {
+        if (gathered_[other].sharesWith == i) cells.copy(values[other].id, input_, values[other].column);
+      }
+      read.merge(cells.select(share(std::move(gathered.rows))));
+    }
+  }
+  Relation measures(size_);
+  for (const Computed& measure : clause_.measures) evaluateInto(measures, measure.id, *measure.value, read, context_);
+  return measures;
+}
+
+}  // namespace rowrex

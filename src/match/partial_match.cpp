@@ -1,0 +1,148 @@
+#include "match/partial_match.h"
+
+#include <algorithm>
+
+namespace rowrex {
+
+using Source = MatchValue::Source;
+
+PartialMatch::PartialMatch(const MatchClause& clause, const Relation& input, RunContext& context)
+    : clause_(clause), tracks_(clause.sets.size()), tracksOf_(clause.variables.size()) {
+  for (const std::string& name : clause.variables) variableNames_.push_back(Value::ofText(name, names_));
+  for (const MatchValue& value : clause.conditionValues) {
+    Reader& reader = readers_.emplace_back(makeReader(value, input));
+    if (value.navigation.set != kAllVariables || value.source == Source::Aggregate)
+      reader.track = &trackOf(value.navigation.set);
+    if (value.source != Source::Aggregate) continue;
+
+    Running& running = aggregates_.emplace_back();
+    reader.running = &running;
+    reader.track->aggregates.push_back(&running);
+    running.accumulator = makeAccumulator(value.aggregate, context.host());
+    for (const MatchValue& read : value.aggregateReads) running.reads.push_back(makeReader(read, input));
+    const auto placeOf = [&](ColumnId id) {
+      return &std::ranges::find(running.reads, id, [](const Reader& read) { return read.value->id; })->current;
+    };
+    for (const Expr* expr : value.aggregate.inputs)
+      running.inputs.emplace_back(*expr, placeOf, running.arena, context.host());
+    running.row.resize(running.inputs.size());
+  }
+}
+
+PartialMatch::Reader PartialMatch::makeReader(const MatchValue& value, const Relation& input) const {
+  return {.value = &value, .column = value.source == Source::Cell ? input.column(value.column) : nullptr};
+}
+
+PartialMatch::Track& PartialMatch::trackOf(SetId set) {
+  if (!tracks_[set]) {
+    tracks_[set] = std::make_unique<Track>();
+    for (size_t variable = 0; variable < tracksOf_.size(); ++variable) {
+      if (clause_.sets[set][variable] != 0) tracksOf_[variable].push_back(tracks_[set].get());
+    }
+  }
+  return *tracks_[set];
+}
+
+void PartialMatch::begin(RowId start, uint32_t matchNumber, RowRange visible) {
+  start_ = start;
+  matchNumber_ = matchNumber;
+  visible_ = visible;
+  if (labels_.empty()) return;  // a failed attempt has taken back all its rows
+  labels_.clear();
+  for (const auto& track : tracks_) {
+    if (track) track->rows.clear();
+  }
+  for (Running& running : aggregates_) running.kept = 0;
+}
+
+void PartialMatch::pop() {
+  for (Track* track : tracksOf_[labels_.back().variable()]) {
+    track->rows.pop_back();
+    for (Running* running : track->aggregates) running->kept = std::min<uint32_t>(running->kept, track->rows.size());
+  }
+  labels_.pop_back();
+}
+
+Value PartialMatch::read(const Reader& reader) {
+  const MatchValue& value = *reader.value;
+  const uint32_t count = countOf(reader);
+  if (value.source == Source::RowCount) return Value::ofInteger(count);
+  if (value.source == Source::Aggregate) {
+    if (const Value failure = catchUp(reader); failure.isFailed()) return failure;
+    reader.running->resultArena.clear();
+    return reader.running->accumulator->result(reader.running->resultArena);
+  }
+  const uint32_t offset = value.navigation.logicalOffset;
+  return offset < count ? readAt(reader, rowOf(reader, value.navigation.fromFirst ? offset : count - 1 - offset))
+                        : Value();
+}
+
+Value PartialMatch::readAt(const Reader& reader, RowId anchor) const {
+  const MatchValue& value = *reader.value;
+  if (value.source == Source::Cell) {
+    const RowId row = visible_.step(anchor, value.navigation.physicalOffset);
+    return row != kNoRow ? (*reader.column)[row] : Value();
+  }
+  if (value.source == Source::MatchNumber) return Value::ofInteger(matchNumber_);
+  const RowId row = RowRange{start_, end()}.step(anchor, value.navigation.physicalOffset);
+  return row != kNoRow ? variableNames_[labels_[row - start_].variable()] : Value();
+}
+
+Value PartialMatch::catchUp(const Reader& reader) {
+  Running& running = *reader.running;
+  if (running.kept < running.steps.size()) {
+    if (running.kept == 0) running.accumulator->clear();
+    for (size_t step = running.steps.size(); running.kept > 0 && step > running.kept; --step)
+      running.accumulator->restore();
+    running.arena.rewind(running.steps[running.kept].mark);
+    running.steps.resize(running.kept);
+  }
+  for (; running.kept < reader.track->rows.size(); ++running.kept) {
+    const Arena::Mark mark = running.arena.mark();
+    for (Reader& read : running.reads) read.current = readAt(read, reader.track->rows[running.kept]);
+    for (size_t i = 0; i < running.inputs.size(); ++i) {
+      running.row[i] = running.inputs[i].run();
+      if (!running.row[i].isFailed()) continue;
+      running.resultArena.clear();
+      const Value failure = copyValue(Kind::Null, running.row[i], running.resultArena);
+      running.arena.rewind(mark);
+      return failure;
+    }
+    running.steps.push_back({mark, ++serial_});
+    running.accumulator->save();
+    feeder_.feed(*running.accumulator, running.row);
+  }
+  return {};
+}
+
+void PartialMatch::describe(size_t value, Buffer<Cell>& key) {
+  const Reader& reader = readers_[value];
+  const Source source = reader.value->source;
+  const Navigation& navigation = reader.value->navigation;
+  const uint32_t count = countOf(reader);
+  if (source == Source::RowCount) return key.push_back(count);
+  if (source == Source::Aggregate) {
+    const bool failed = catchUp(reader).isFailed();
+    key.push_back(failed ? 1 : 0);
+    if (failed || reader.running->accumulator->describeState(key)) return;
+    return key.push_back(count > 0 ? reader.running->steps.back().serial : 0);
+  }
+
+  // FIRST has settled on its row, or needs some more. LAST can yet come to rest on any of the latest rows.
+  const uint32_t within = std::min(count, navigation.logicalOffset + 1);
+  const uint32_t end = navigation.fromFirst ? within : count;
+  const bool readsOtherLabels = source == Source::Classifier && navigation.physicalOffset != 0;
+  key.push_back(within);
+  for (uint32_t index = navigation.fromFirst ? navigation.logicalOffset : count - within; index < end; ++index) {
+    const Value seen = readAt(reader, rowOf(reader, index));
+    key.push_back(seen.cell);
+    key.push_back((readsOtherLabels ? Cell{rowOf(reader, index)} * 2 : 0) + (seen.isNull() ? 1 : 0));
+  }
+  if (readsOtherLabels && navigation.physicalOffset < 0) {
+    const auto latest = labels().last(std::min<size_t>(labels_.size(), -navigation.physicalOffset));
+    key.push_back(static_cast<Cell>(latest.size()));
+    for (const Label label : latest) key.push_back(label.variable());
+  }
+}
+
+}  // namespace rowrex

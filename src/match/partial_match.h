@@ -1,0 +1,101 @@
+#pragma once
+
+#include <deque>
+
+#include "core/run_context.h"
+#include "expr/row_evaluator.h"
+#include "match/clause.h"
+
+namespace rowrex {
+
+/// The rows that an attempt has taken so far, kept so that conditions can read them in constant time.
+class PartialMatch {
+ public:
+  PartialMatch(const MatchClause& clause, const Relation& input, RunContext& context);
+
+  /// `visible` is how far PREV and NEXT can reach.
+  void begin(RowId start, uint32_t matchNumber, RowRange visible);
+  void push(Label label) {
+    for (Track* track : tracksOf_[label.variable()]) track->rows.push_back(end());
+    labels_.push_back(label);
+  }
+  void pop();
+
+  std::span<const Label> labels() const { return labels_; }
+  RowId end() const { return start_ + labels_.size(); }
+
+  /// Where `refresh` puts a value. Values are numbered as in `MatchClause::conditionValues`.
+  const Value* placeOf(size_t value) const { return &readers_[value].current; }
+  void refresh(size_t value) { readers_[value].current = read(readers_[value]); }
+
+  /// Appends all that the match so far contributes to this value, now or after any further rows.
+  void describe(size_t value, Buffer<Cell>& key);
+
+ private:
+  struct Running;
+
+  /// The rows of one set.
+  struct Track {
+    RowIds rows;
+    std::vector<Running*> aggregates;
+  };
+
+  struct Reader {
+    const MatchValue* value = nullptr;
+    ColumnPtr column;
+    /// Null for the set of all rows.
+    Track* track = nullptr;
+    Running* running = nullptr;
+    Value current;
+  };
+
+  /// An aggregate, which catches up with its track only when it is read.
+  struct Running {
+    struct Step {
+      Arena::Mark mark;
+      /// Unlike that of any other step.
+      int64_t serial;
+    };
+
+    AccumulatorPtr accumulator;
+    std::vector<Reader> reads;
+    std::vector<RowEvaluator> inputs;
+    std::vector<Value> row;
+    Arena arena;
+    Arena resultArena;
+    /// One for each row that was added.
+    Buffer<Step> steps;
+    /// How many of those are still in the match.
+    uint32_t kept = 0;
+  };
+
+  Track& trackOf(SetId set);
+  Reader makeReader(const MatchValue& value, const Relation& input) const;
+  uint32_t countOf(const Reader& reader) const {
+    return reader.track != nullptr ? reader.track->rows.size() : labels_.size();
+  }
+  RowId rowOf(const Reader& reader, uint32_t index) const {
+    return reader.track != nullptr ? reader.track->rows[index] : start_ + index;
+  }
+  Value read(const Reader& reader);
+  Value readAt(const Reader& reader, RowId anchor) const;
+  /// Returns the failure of an input, if any.
+  Value catchUp(const Reader& reader);
+
+  const MatchClause& clause_;
+  Arena names_;
+  std::vector<Value> variableNames_;
+  std::vector<std::unique_ptr<Track>> tracks_;
+  std::vector<std::vector<Track*>> tracksOf_;
+  std::deque<Running> aggregates_;
+  std::vector<Reader> readers_;
+  RowFeeder feeder_;
+
+  RowId start_ = 0;
+  uint32_t matchNumber_ = 0;
+  RowRange visible_;
+  Buffer<Label> labels_;
+  int64_t serial_ = 0;
+};
+
+}  // namespace rowrex

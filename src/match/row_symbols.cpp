@@ -1,0 +1,122 @@
+// Row conditions are computed for all rows before the search, into a mask with one bit for each variable. A row can
+// satisfy several variables, so the DFA's alphabet is masks, not variables. With a few variables the mask is the
+// symbol; with more, the masks that occur are numbered.
+//
+// The mask is itself an expression, `bit(A's condition, 1) | bit(B's condition, 2) | …`, so the batch evaluator gives
+// it SIMD, and turns all conditions on one text column into a single table look-up.
+#include "match/row_symbols.h"
+
+#include <algorithm>
+#include <map>
+
+#include "expr/batch_evaluator.h"
+#include "expr/kernel.h"
+#include "expr/logic.h"
+
+namespace rowrex {
+namespace {
+
+constexpr uint32_t kMostDirectBits = 8;
+constexpr uint32_t kStageBits = 32;
+constexpr Cell kFailedBit = Cell{1} << 62;
+
+Value bitIfTrue(Value condition, Value bit) {
+  return Value::ofInteger(condition.isFailed() ? bit.cell | kFailedBit : -condition.cell & bit.cell);
+}
+
+/// The mask of NULL is that of false, and NULL's cell is zero, so the states need no look.
+bool bitIfTrueKernel(const KernelCall& call) {
+  const std::array<Vector, 2> arguments{{{call.arguments[0].cells}, {call.arguments[1].cells}}};
+  if (call.states != nullptr) std::fill_n(call.states, call.count, State::Valid);
+  return valueBody<bitIfTrue>(Body::Sees::Failures).kernel({arguments.data(), call.count, call.cells, nullptr});
+}
+
+int64_t bitOr(int64_t a, int64_t b) { return a | b; }
+
+const Expr* maskOf(ExprBuilder& builder, std::span<const Expr* const> conditions) {
+  Body bit = valueBody<bitIfTrue>(Body::Sees::Failures);
+  bit.kernel = bitIfTrueKernel;
+  const auto merge = [&](const Expr* mask, const Expr* more) {
+    return mask != nullptr ? builder.call("|", strictBody<bitOr>(), Kind::Bigint, {mask, more}, {}) : more;
+  };
+  std::map<std::pair<Expr::Reads, ColumnId>, const Expr*> byColumn;
+  for (size_t i = 0; i < conditions.size(); ++i) {
+    const Expr*& mask = byColumn[{conditions[i]->reads, conditions[i]->column}];
+    mask = merge(mask, builder.call("bit", bit, Kind::Bigint, {conditions[i], builder.integer(Cell{1} << i)}, {}));
+  }
+  const Expr* mask = nullptr;
+  for (const auto& [column, part] : byColumn) mask = merge(mask, part);
+  return mask;
+}
+
+/// Null for each row from which the offset leaves the partition.
+Buffer<State> reachOf(int32_t offset, std::span<const RowId> bounds) {
+  Buffer<State> reach(bounds.back(), State::Valid);
+  for (size_t i = 0; i + 1 < bounds.size(); ++i) {
+    const uint32_t outside = std::min<uint32_t>(std::abs(offset), bounds[i + 1] - bounds[i]);
+    std::fill_n(&reach[offset < 0 ? bounds[i] : bounds[i + 1] - outside], outside, State::Null);
+  }
+  return reach;
+}
+
+}  // namespace
+
+RowSymbols::RowSymbols(const MatchClause& clause, const Relation& input, std::span<const RowId> bounds,
+                       RunContext& context)
+    : symbols_(input.size()) {
+  ExprBuilder builder(context.host());
+  Exprs conditions;
+  for (const Condition& condition : clause.conditions) {
+    bitOf_.push_back(condition.ofRow.empty() ? kNoBit : conditions.size());
+    if (!condition.ofRow.empty()) conditions.push_back(makeAnd(builder, condition.ofRow, {}));
+  }
+  const bool direct = conditions.size() <= kMostDirectBits;
+  if (direct) alphabetSize_ = 1U << conditions.size();
+  if (!direct || conditions.empty()) std::ranges::fill(symbols_, 0);
+
+  std::map<int32_t, Buffer<State>> reaches;
+  const auto sourceOf = [&](ColumnId id) {
+    const MatchValue& value = *std::ranges::find(clause.conditionValues, id, &MatchValue::id);
+    const int32_t offset = value.navigation.physicalOffset;
+    if (offset != 0 && !reaches.contains(offset)) reaches[offset] = reachOf(offset, bounds);
+    return ColumnSource{input.column(value.column), offset, offset != 0 ? reaches[offset].data() : nullptr};
+  };
+
+  for (size_t first = 0; first < conditions.size(); first += kStageBits) {
+    const Expr* mask =
+        maskOf(builder, std::span(conditions).subspan(first, std::min<size_t>(kStageBits, conditions.size() - first)));
+    Stage* stage = direct ? nullptr : &stages_.emplace_back();
+    Arena arena;
+    BatchEvaluator evaluator(*mask, sourceOf, input.size(), arena, context);
+    evaluator.forEachBatch([&, mark = arena.mark()](RowId begin, uint32_t count, const Vector& masks) {
+      Symbol* __restrict symbols = &symbols_[begin];
+      Cell merged = 0;
+      for (uint32_t i = 0; i < count; ++i) merged |= masks.cells[i];
+      anyFailed_ = anyFailed_ || (merged & kFailedBit) != 0;
+      if (stage == nullptr) {
+        for (uint32_t i = 0; i < count; ++i) symbols[i] = static_cast<Symbol>(masks.cells[i]);
+      } else {
+        for (uint32_t i = 0; i < count; ++i) {
+          const auto place =
+              stage->pairs.insert(uint64_t{symbols[i]} << kStageBits | static_cast<uint32_t>(masks.cells[i])).first;
+          symbols[i] = place - stage->pairs.begin();
+        }
+      }
+      arena.rewind(mark);
+    });
+    if (stage != nullptr) alphabetSize_ = stage->pairs.size();
+  }
+}
+
+bool RowSymbols::allows(Symbol symbol, VariableId variable) const {
+  const uint32_t bit = bitOf_[variable];
+  if (bit == kNoBit) return true;
+  uint64_t mask = symbol;
+  for (size_t stage = stages_.size(); stage > bit / kStageBits; --stage) {
+    mask = stages_[stage - 1].pairs.values()[symbol];
+    symbol = mask >> kStageBits;
+  }
+  return (mask >> (bit % kStageBits) & 1) != 0;
+}
+
+}  // namespace rowrex
