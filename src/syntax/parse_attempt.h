@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "SqlParser.h"
+
+namespace rowrex {
+
+/// One run of the generated parser, which stops at the first error.
+class ParseAttempt : private antlr4::BaseErrorListener {
+ public:
+  struct Stuck {
+    size_t token = 0;
+    /// Empty where the parser had looked ahead, and so cannot say.
+    antlr4::misc::IntervalSet expected;
+  };
+
+  ParseAttempt(const std::vector<antlr4::CommonToken>& tokens, antlr4::atn::PredictionMode mode);
+
+  /// Null after an error. It lives as long as the attempt.
+  grammar::SqlParser::StatementContext* tree() const { return tree_; }
+  const Stuck& stuck() const { return stuck_; }
+
+ private:
+  void syntaxError(antlr4::Recognizer* recognizer, antlr4::Token* offending, size_t line, size_t column,
+                   const std::string& message, std::exception_ptr cause) override;
+
+  antlr4::ListTokenSource source_;
+  antlr4::CommonTokenStream stream_;
+  grammar::SqlParser parser_;
+  grammar::SqlParser::StatementContext* tree_ = nullptr;
+  Stuck stuck_;
+};
+
+}  // namespace rowrex

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "SqlParser.h"
+#include "core/host.h"
+#include "syntax/ast.h"
+#include "syntax/keyword_lexer.h"
+
+namespace rowrex {
+
+/// Turns ANTLR's parse tree into a syntax tree, and refuses what parses but is not supported.
+class TreeBuilder {
+ public:
+  using Sql = grammar::SqlParser;
+
+  explicit TreeBuilder(Host& host) : host_(host) {}
+
+  std::shared_ptr<const ast::Query> query(Sql::QueryContext* context);
+  size_t patternBytes() const { return patternBytes_; }
+
+ private:
+  // In query_tree.cpp
+  void paging(Sql::PagingContext* context, ast::Query& query);
+  ast::QueryTerm queryTerm(Sql::QueryTermContext* context);
+  ast::Select select(Sql::SelectContext* context);
+  ast::SourcePtr joined(Sql::JoinedContext* context);
+  ast::SourcePtr source(Sql::SourceContext* context);
+  ast::SourcePtr makeSource(ast::Source source);
+  std::optional<ast::Alias> alias(Sql::TableAliasContext* context);
+  std::vector<ast::Expr> partitionBy(Sql::PartitionByContext* context);
+  std::vector<ast::SortKey> orderBy(Sql::OrderByContext* context);
+  ast::Window window(Sql::WindowContext* context);
+  ast::Window over(Sql::OverContext* context);
+  ast::Frame frame(Sql::FrameContext* context);
+  ast::FrameBound frameBound(Sql::FrameBoundContext* context);
+
+  // In pattern_tree.cpp
+  ast::Recognize recognize(Sql::RecognizedContext* context, ast::SourcePtr input);
+  ast::RowPattern rowPattern(Sql::RowPatternContext* context, Sql::MeasuresContext* measures);
+  ast::AfterMatch afterMatch(Sql::AfterMatchContext* context);
+  Pattern alternation(Sql::AlternationContext* context, std::vector<ast::Name>& variables);
+  Pattern factor(Sql::FactorContext* context, std::vector<ast::Name>& variables);
+  Pattern atom(Sql::AtomContext* context, std::vector<ast::Name>& variables);
+
+  // In expression_tree.cpp
+  ast::Expr expression(Sql::ExpressionContext* context);
+  std::optional<ast::Expr> optionalExpression(Sql::ExpressionContext* context);
+  std::vector<ast::Expr> expressions(const std::vector<Sql::ExpressionContext*>& contexts);
+  ast::Expr negation(Sql::NegationContext* context);
+  ast::Expr test(Sql::TestContext* context, ast::Expr subject);
+  ast::Expr concatenated(Sql::ConcatenatedContext* context);
+  ast::Expr operand(Sql::OperandContext* context);
+  ast::Expr primary(Sql::PrimaryContext* context);
+  ast::Expr specialForm(Sql::PrimaryContext* context);
+  ast::Expr interval(Sql::IntervalContext* context);
+  ast::Expr conditional(Sql::ConditionalContext* context);
+  ast::Expr call(Sql::CallContext* context);
+  ast::Expr star(Sql::StarContext* context);
+  static ast::Expr literal(const antlr4::Token& token);
+  static ast::TypeName typeName(Sql::TypeContext* context);
+
+  // In tree_builder.cpp
+  ast::Name name(const antlr4::Token& token);
+  ast::Name name(antlr4::ParserRuleContext* context) { return name(*context->getStart()); }
+  std::vector<ast::Name> names(Sql::NameListContext* context);
+  ast::Path path(Sql::PathContext* context);
+
+  Host& host_;
+  size_t sources_ = 0;
+  size_t patternBytes_ = 0;
+};
+
+Span spanOf(antlr4::ParserRuleContext* context);
+/// A quoted token's content.
+std::string unquoted(const antlr4::Token& token);
+/// As it stands in the query, with its spaces.
+std::string sourceText(antlr4::ParserRuleContext* context);
+
+}  // namespace rowrex
