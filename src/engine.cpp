@@ -1,0 +1,68 @@
+#include "engine.h"
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "core/excerpt.h"
+#include "core/text.h"
+#include "plan/binder.h"
+#include "plan/special_calls.h"
+
+namespace rowrex {
+namespace {
+
+constexpr size_t kMostCachedQueries = 256;
+constexpr size_t kMostCachedBytes = size_t{32} << 20;
+
+}  // namespace
+
+std::shared_ptr<const ast::Query> Engine::compile(const std::string& text) {
+  if (const auto cached = std::ranges::find(cache_, text, &Cached::text); cached != cache_.end()) {
+    cache_.splice(cache_.begin(), cache_, cached);
+    return cached->parsed.query;
+  }
+  cache_.push_front({text, parseSql(text, host_)});
+  cachedBytes_ += cache_.front().parsed.bytes;
+  while (cache_.size() > kMostCachedQueries || (cachedBytes_ > kMostCachedBytes && cache_.size() > 1)) {
+    cachedBytes_ -= cache_.back().parsed.bytes;
+    cache_.pop_back();
+  }
+  return cache_.front().parsed.query;
+}
+
+QueryResult Engine::run(const std::string& text, Catalog& catalog, RunOptions options) {
+  RunContext context(host_, std::move(options));
+  const auto query = compile(text);
+  return execute(*bindStatement(*query, catalog, userFunctions_.registry(), host_), context);
+}
+
+void Engine::defineFunction(const UserFunction& function) {
+  if (isContextualFunction(function.name)) {
+    inputError("invalid_function", concat("`", function.name, "` has a meaning of its own in patterns or windows"),
+               "choose another name");
+  }
+  userFunctions_.define(function);
+}
+
+nlohmann::json describe(const Diagnostic& diagnostic, std::string_view queryText) {
+  nlohmann::json result{{"code", diagnostic.code}, {"message", diagnostic.message}};
+  if (!diagnostic.suggestion.empty()) result["suggestion"] = diagnostic.suggestion;
+  if (!diagnostic.span.known()) return result;
+  const Excerpt excerpt = excerptOf(queryText, diagnostic.span);
+  result["line"] = excerpt.line;
+  result["column"] = excerpt.column;
+  result["span"] = {{"start", excerpt.utf16Begin}, {"end", excerpt.utf16End}};
+  result["excerpt"] = excerpt.text;
+  return result;
+}
+
+nlohmann::json describe(const Error& error, std::string_view queryText) {
+  static constexpr std::array kPhases{"compile", "input", "runtime", "limit"};
+  nlohmann::json result = describe(error.diagnostic, queryText);
+  result["phase"] = kPhases[static_cast<size_t>(error.phase)];
+  if (error.cause >= 0) result["cause"] = error.cause;
+  return result;
+}
+
+}  // namespace rowrex

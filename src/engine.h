@@ -1,0 +1,43 @@
+#pragma once
+
+#include <list>
+#include <nlohmann/json_fwd.hpp>
+
+#include "exec/execute.h"
+#include "expr/user_functions.h"
+#include "plan/catalog.h"
+#include "syntax/parse.h"
+
+namespace rowrex {
+
+/// The core's front door. Every failure is an Error, after which the engine is as it was.
+class Engine {
+ public:
+  explicit Engine(Host& host) : host_(host) {}
+
+  /// Parses the text and compiles its patterns, or finds them in the cache. Names and types are checked by each run,
+  /// since they come with the data.
+  std::shared_ptr<const ast::Query> compile(const std::string& text);
+  QueryResult run(const std::string& text, Catalog& catalog, RunOptions options = {});
+  void defineFunction(const UserFunction& function);
+
+  size_t cachedQueries() const { return cache_.size(); }
+
+ private:
+  struct Cached {
+    std::string text;
+    ParsedQuery parsed;
+  };
+
+  Host& host_;
+  UserFunctions userFunctions_;
+  /// The most recently used comes first.
+  std::list<Cached> cache_;
+  size_t cachedBytes_ = 0;
+};
+
+/// A diagnostic with its line, column and excerpt, and its span in UTF-16 units.
+nlohmann::json describe(const Diagnostic& diagnostic, std::string_view queryText);
+nlohmann::json describe(const Error& error, std::string_view queryText);
+
+}  // namespace rowrex

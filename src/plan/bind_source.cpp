@@ -1,0 +1,88 @@
+// Tables, WITH queries and aliases in FROM.
+#include "core/text.h"
+#include "plan/binder.h"
+
+namespace rowrex {
+namespace {
+
+void applyAlias(Scope& scope, const ast::Alias& alias) {
+  scope.requalify({alias.name.folded});
+  if (alias.columns.empty()) return;
+  if (alias.columns.size() != scope.fields.size()) {
+    compileError(
+        "column_count",
+        concat("`", alias.name.text, "` names ", alias.columns.size(), " columns, but has ", scope.fields.size()),
+        spanOf(alias.columns));
+  }
+  for (size_t i = 0; i < alias.columns.size(); ++i) {
+    scope.fields[i].name = alias.columns[i].text;
+    scope.fields[i].folded = alias.columns[i].folded;
+  }
+}
+
+Bound bindNamedQuery(Binder& binder, const Binder::NamedQuery& named) {
+  const Binder::NamedQuery* inForce = std::exchange(binder.namedQueries, named.outer);
+  Bound bound = bindQuery(binder, *named.definition->query);
+  binder.namedQueries = inForce;
+  applyAlias(bound.scope, named.definition->alias);
+  return bound;
+}
+
+Bound bindScan(Binder& binder, const std::string& table, PathView path) {
+  Catalog::Shape shape = binder.catalog().shapeOf(table);
+  Bound bound{.node = binder.add(plan::Scan{.table = table, .rows = shape.rows})};
+  auto& scan = std::get<plan::Scan>(bound.node->op);
+  for (const std::string& name : shape.columnNames)
+    bound.scope.fields.push_back(binder.makeField(name, binder.addSourceColumn(scan, name)));
+  if (shape.rows == 0 && shape.columnNames.empty()) bound.scope.openTables.push_back({.scan = &scan});
+  Qualifier qualifier;
+  for (const ast::Name& part : path) qualifier.push_back(part.folded);
+  bound.scope.requalify(qualifier);
+  return bound;
+}
+
+Bound bindTable(Binder& binder, PathView path) {
+  std::vector<std::string> queryNames;
+  for (const auto* named = binder.namedQueries; named != nullptr; named = named->outer) {
+    const ast::Name& name = named->definition->alias.name;
+    if (path.size() == 1 && name.folded == path[0].folded) return bindNamedQuery(binder, *named);
+    queryNames.push_back(name.text);
+  }
+  // `shop.sales.orders` is the table of that name or else, dropping a part at a time, `orders`.
+  std::vector<std::string> tables = binder.catalog().tableNames(path.back().text);
+  for (size_t dropped = 0; dropped < path.size(); ++dropped) {
+    if (const auto found = findName(path.subspan(dropped), tables, binder.builder().host()))
+      return bindScan(binder, tables[*found], path);
+  }
+  // BigQuery puts a whole path in one pair of quotes.
+  if (const size_t dot = path.back().text.rfind('.'); dot != std::string::npos) {
+    const std::string last = path.back().text.substr(dot + 1);
+    const ast::Name name{last, foldCase(last, binder.builder().host())};
+    if (const auto found = findName({&name, 1}, tables, binder.builder().host()))
+      return bindScan(binder, tables[*found], {&name, 1});
+  }
+  tables.insert(tables.end(), queryNames.begin(), queryNames.end());
+  compileError("unknown_table", concat("no table `", dotted(path), "`"), spanOf(path),
+               tables.empty() ? "no tables were passed" : suggestAmong(path.back().text, tables, "tables"));
+}
+
+Bound bindUnaliased(Binder& binder, const ast::Source& source) {
+  if (const auto* path = std::get_if<ast::Path>(&source.what)) return bindTable(binder, *path);
+  if (const auto* join = std::get_if<ast::Join>(&source.what)) return bindJoin(binder, *join);
+  if (const auto* clause = std::get_if<ast::Recognize>(&source.what))
+    return bindRecognize(binder, *clause, source.span);
+  Bound bound = bindQuery(binder, *std::get<std::shared_ptr<const ast::Query>>(source.what));
+  bound.scope.requalify({});
+  return bound;
+}
+
+}  // namespace
+
+Bound bindSource(Binder& binder, const ast::Source& source) {
+  binder.countSource(source.span);
+  Bound bound = bindUnaliased(binder, source);
+  if (source.alias) applyAlias(bound.scope, *source.alias);
+  return bound;
+}
+
+}  // namespace rowrex

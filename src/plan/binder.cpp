@@ -1,0 +1,112 @@
+#include "plan/binder.h"
+
+#include <algorithm>
+
+#include "core/limits.h"
+#include "core/text.h"
+
+namespace rowrex {
+
+std::unique_ptr<plan::Query> bindStatement(const ast::Query& query, Catalog& catalog, const Registry& userFunctions,
+                                           Host& host) {
+  auto result = std::make_unique<plan::Query>(host);
+  Binder binder(*result, catalog, userFunctions);
+  const Bound bound = bindQuery(binder, query);
+  result->root = bound.node;
+
+  // A repeated name gets the first suffix that no other column has.
+  ankerl::unordered_dense::map<std::string, size_t> uses;
+  for (const Field& field : bound.scope.fields) uses[field.name] = 0;
+  for (const Field& field : bound.scope.fields) {
+    std::string name = field.name;
+    if (uses[field.name]++ > 0) {
+      for (--uses[field.name]; uses.contains(name); ++uses[field.name])
+        name = concat(field.name, "_", uses[field.name]);
+      uses[name] = 1;
+    }
+    result->columns.push_back({std::move(name), binder.read(field.id)->type, field.id});
+  }
+  return result;
+}
+
+Binder::Binder(plan::Query& query, Catalog& catalog, const Registry& userFunctions)
+    : query_(query), catalog_(catalog), userFunctions_(userFunctions) {
+  addColumn(Kind::Bigint);  // kSourceRow
+}
+
+const Registry::Entry* Binder::findFunction(std::string_view name) const {
+  const Registry::Entry* entry = userFunctions_.find(name);
+  return entry != nullptr ? entry : Registry::builtIn().find(name);
+}
+
+ColumnId Binder::addColumn(Type type) {
+  columns_.push_back({.type = type});
+  return static_cast<ColumnId>(columns_.size() - 1);
+}
+
+ColumnId Binder::addSourceColumn(plan::Scan& scan, std::string name) {
+  const ColumnId id = addColumn(Kind::Null);
+  columns_.back() = {.scan = &scan, .name = std::move(name)};
+  return id;
+}
+
+const Expr* Binder::read(ColumnId id, Span span) {
+  ColumnInfo& info = columns_[static_cast<size_t>(id)];
+  if (plan::Scan* scan = std::exchange(info.scan, nullptr)) {
+    scan->columns.push_back({id, catalog_.load(scan->table, info.name)});
+    info.type = scan->columns.back().column->type;
+  }
+  return builder().column(id, info.type, span);
+}
+
+ColumnId Binder::columnFor(const Expr* value, std::vector<Computed>& columns) {
+  if (value->op == Expr::Op::Column) return value->column;
+  return columns.emplace_back(addColumn(value->type), value).id;
+}
+
+std::optional<ColumnId> Binder::findColumn(const Scope& scope, PathView path) {
+  if (const Field* field = scope.find(path)) return field->id;
+  for (size_t split = path.size(); split-- > 0;) {
+    for (const Scope::OpenTable& table : scope.openTables) {
+      if (!qualifies(path.first(split), table.qualifier)) continue;
+      const std::string name = dotted(path.subspan(split));
+      const auto [known, isNew] = openColumns_.try_emplace({table.scan, foldCase(name, builder().host())});
+      if (isNew) known->second = addSourceColumn(*table.scan, name);
+      return known->second;
+    }
+  }
+  return std::nullopt;
+}
+
+void Binder::refuseUnknownColumn(const Scope& scope, PathView path) const {
+  if (std::ranges::any_of(enclosingScopes, [&](const Scope* outer) { return outer->find(path) != nullptr; })) {
+    unsupported("a correlated subquery", spanOf(path), "use a join");
+  }
+  const std::string written = dotted(path);
+  const Scope qualified = path.size() > 1 ? scope.expand(path.first(path.size() - 1)) : Scope();
+  const std::vector<std::string> names = qualified.fields.empty() ? scope.names() : qualified.names();
+  std::string advice = suggestAmong(qualified.fields.empty() ? written : path.back().text, names, "columns");
+  if (path.size() > 1 && qualified.fields.empty() && scope.find(path.last(1)) != nullptr) {
+    advice = concat("nothing here goes by `", dotted(path.first(path.size() - 1)), "`; did you mean `",
+                    path.back().text, "`?");
+  } else if (path.size() == 1 && path[0].quoted && didYouMean(written, names).empty()) {
+    advice = concat("double quotes are for names; write text as ", quoteForMessage(written));
+  }
+  compileError("unknown_column", concat("no column `", written, "`"), spanOf(path), advice);
+}
+
+Field Binder::makeField(std::string name, ColumnId id) const {
+  std::string folded = foldCase(name, builder().host());
+  return {std::move(name), std::move(folded), id};
+}
+
+plan::Node* Binder::project(plan::Node* input, std::vector<Computed> columns) {
+  return columns.empty() ? input : add(plan::Project{std::move(columns)}, {input});
+}
+
+void Binder::countSource(Span span) {
+  // A WITH query is bound anew for each use, so a short text can stand for a huge plan.
+  if (++sources_ > kMaxSources) refuseLargePlan(span);
+}
+
+}  // namespace rowrex

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/column.h"
+
+namespace rowrex {
+
+/// The tables and parameters of one run. A column is loaded only when the query turns out to read it.
+class Catalog {
+ public:
+  Catalog() = default;
+  Catalog(const Catalog&) = delete;
+  Catalog& operator=(const Catalog&) = delete;
+  virtual ~Catalog() = default;
+
+  struct Shape {
+    uint32_t rows = 0;
+    /// With neither rows nor columns, a table has every column that is asked of it.
+    std::vector<std::string> columnNames;
+  };
+
+  /// `wanted` is the name that the query uses, which a catalog with a single unnamed table adopts.
+  virtual std::vector<std::string> tableNames(const std::string& wanted) = 0;
+  virtual Shape shapeOf(const std::string& table) = 0;
+  virtual ColumnPtr load(const std::string& table, const std::string& column) = 0;
+
+  virtual std::vector<std::string> parameterNames() = 0;
+  /// As a column of one row.
+  virtual ColumnPtr parameter(const std::string& name) = 0;
+};
+
+}  // namespace rowrex

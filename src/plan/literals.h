@@ -1,0 +1,14 @@
+#pragma once
+
+// Numbers, intervals and casts as the query spells them.
+
+#include "expr/builder.h"
+#include "syntax/ast.h"
+
+namespace rowrex {
+
+const Expr* makeNumber(ExprBuilder& builder, const ast::Expr& number);
+const Expr* makeInterval(ExprBuilder& builder, const ast::Expr& interval, const Expr* amount);
+const Expr* makeCast(ExprBuilder& builder, const ast::Expr& cast, const Expr* value);
+
+}  // namespace rowrex

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+
+#include "plan/plan.h"
+#include "syntax/ast.h"
+
+namespace rowrex {
+
+using PathView = std::span<const ast::Name>;
+
+/// The parts of a table's name or alias, in upper case.
+using Qualifier = std::vector<std::string>;
+
+/// A column under the name that a part of the query knows it by.
+struct Field {
+  std::string name;
+  std::string folded;
+  ColumnId id{};
+  Qualifier qualifier;
+  /// One side of a USING column, which takes a qualifier to reach.
+  bool hidden = false;
+};
+
+/// The names that an expression can use.
+struct Scope {
+  /// A table without rows or column names. It has whatever column is asked of it.
+  struct OpenTable {
+    Qualifier qualifier;
+    plan::Scan* scan;
+  };
+
+  std::vector<Field> fields;
+  std::vector<OpenTable> openTables;
+
+  /// Null if there is none; an error if there are several.
+  const Field* find(PathView path) const;
+  /// The part of `*` or `t.*` that this qualifier selects, with its hidden fields shown or dropped.
+  Scope expand(PathView qualifier) const;
+  void requalify(const Qualifier& qualifier);
+  std::vector<std::string> names() const;
+};
+
+/// A part of the plan, and the names of its columns.
+struct Bound {
+  plan::Node* node = nullptr;
+  Scope scope;
+};
+
+/// Whether the names are the last parts of the qualifier.
+bool qualifies(PathView names, const Qualifier& qualifier);
+std::string dotted(PathView path);
+Span spanOf(PathView path);
+
+/// The candidate that a name means: an exact match or else, unless it is quoted, the only one in another letter case.
+std::optional<size_t> findName(PathView path, std::span<const std::string> candidates, Host& host);
+
+}  // namespace rowrex

@@ -1,0 +1,104 @@
+#include "plan/special_calls.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/calendar.h"
+#include "core/text.h"
+#include "plan/bind_window.h"
+#include "plan/match_expr_binder.h"
+
+namespace rowrex {
+namespace {
+
+using Op = ast::Expr::Op;
+
+bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+bool isBareWord(const ast::Expr& expr) {
+  return expr.op == Op::Column && expr.path.size() == 1 && !expr.path[0].quoted;
+}
+
+bool isBareUnit(const ast::Expr& expr) { return isBareWord(expr) && timeUnitNamed(expr.path[0].text); }
+
+/// Rewrites one call, whose unit of time may be a bare word.
+class TimeCall {
+ public:
+  TimeCall(ExprBinder& expressions, const ast::Expr& call) : expressions_(expressions), call_(call) {}
+
+  const Expr* value(size_t index) const { return expressions_.bind(call_.arguments[index]); }
+  const Expr* unit(size_t index) const {
+    const ast::Expr& argument = call_.arguments[index];
+    return isBareWord(argument) ? expressions_.builder().text(argument.path[0].text, argument.span) : value(index);
+  }
+  const Expr* make(std::string_view function, Exprs arguments) const {
+    refuseAggregateClauses(call_);
+    return makeCall(expressions_.builder(), function, std::move(arguments), call_.span);
+  }
+  /// How many of the unit's boundaries lie between two times.
+  const Expr* boundaries(const Expr* unit, const Expr* from, const Expr* to) const {
+    return make("date_diff", {unit, make("date_trunc", {unit, from}), make("date_trunc", {unit, to})});
+  }
+
+ private:
+  ExprBinder& expressions_;
+  const ast::Expr& call_;
+};
+
+}  // namespace
+
+const Expr* bindOtherSpelling(ExprBinder& expressions, const ast::Expr& call) {
+  const std::string& name = call.text;
+  const auto& arguments = call.arguments;
+  const TimeCall time(expressions, call);
+  if (arguments.size() == 3) {
+    if (isOneOf(name, {"dateadd", "timestampadd"}))
+      return time.make("date_add", {time.unit(0), time.value(1), time.value(2)});
+    if (name == "datediff") return time.boundaries(time.unit(0), time.value(1), time.value(2));
+    if (arguments[0].op == Op::String || !isBareUnit(arguments[2])) return nullptr;
+    if (isOneOf(name, {"date_diff", "datetime_diff"}))
+      return time.boundaries(time.unit(2), time.value(1), time.value(0));
+    if (name == "timestamp_diff") return time.make("date_diff", {time.unit(2), time.value(1), time.value(0)});
+  } else if (arguments.size() == 2) {
+    if (isOneOf(name, {"date_add", "datetime_add", "timestamp_add"}))
+      return time.make("+", {time.value(0), time.value(1)});
+    if (isOneOf(name, {"date_sub", "datetime_sub", "timestamp_sub"}))
+      return time.make("-", {time.value(0), time.value(1)});
+    if (name == "date_part" || (name == "date_trunc" && isBareUnit(arguments[0]) && !isBareUnit(arguments[1])))
+      return time.make(name, {time.unit(0), time.value(1)});
+    if (isOneOf(name, {"date_trunc", "datetime_trunc", "timestamp_trunc"}) && arguments[0].op != Op::String &&
+        isBareUnit(arguments[1])) {
+      return time.make("date_trunc", {time.unit(1), time.value(0)});
+    }
+  }
+  return nullptr;
+}
+
+const Expr* bindBareFunction(ExprBinder& expressions, PathView path) {
+  if (path.size() > 1 || path[0].quoted) return nullptr;
+  const std::string name = asciiLower(path[0].text);
+  if (!isOneOf(name, {"current_date", "current_timestamp", "localtimestamp", "sysdate", "systimestamp"}))
+    return nullptr;
+  return makeCall(expressions.builder(), name == "current_date" ? "current_date" : "now", {}, path[0].span);
+}
+
+bool isContextualFunction(std::string_view name) { return isPatternFunction(name) || isWindowFunction(name); }
+
+void refuseUnknownFunction(const Binder& binder, const ast::Expr& call) {
+  const std::string upper = asciiUpper(call.text);
+  if (isWindowFunction(call.text)) compileError("invalid_call", concat(upper, " needs OVER here"), call.span);
+  if (isPatternFunction(call.text))
+    compileError("invalid_navigation", concat(upper, " can stand only in MEASURES and DEFINE"), call.span);
+  if (isOneOf(call.text, {"rollup", "cube", "grouping", "unnest", "row", "map", "random", "rand", "uuid"}))
+    unsupported(upper, call.span);
+  std::vector<std::string> names{"prev", "next", "first", "last", "classifier", "match_number"};
+  for (const Registry* registry : {&binder.userFunctions(), &Registry::builtIn()}) {
+    for (const auto& [name, entry] : registry->entries()) names.emplace_back(name);
+  }
+  compileError("unknown_function", concat("no function `", call.path.empty() ? call.text : call.path[0].text, "`"),
+               call.path.empty() ? call.span : call.path[0].span, didYouMean(call.text, names));
+}
+
+}  // namespace rowrex
