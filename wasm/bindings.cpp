@@ -1,0 +1,124 @@
+// The module's interface. wasm/src/module.d.ts is its other half.
+#include <emscripten/bind.h>
+
+#include "core/text.h"
+#include "engine.h"
+#include "export.h"
+#include "import.h"
+#include "js_host.h"
+
+namespace rowrex::wasm {
+namespace {
+
+std::vector<std::string> stringsOf(const val& array) { return emscripten::vecFromJSArray<std::string>(array); }
+
+class JsCatalog final : public Catalog {
+ public:
+  explicit JsCatalog(val catalog) : catalog_(std::move(catalog)) {}
+
+  std::vector<std::string> tableNames(const std::string& wanted) override {
+    return stringsOf(ask("tableNames", wanted));
+  }
+  Shape shapeOf(const std::string& table) override {
+    const val shape = ask("shapeOf", table);
+    return {shape["rows"].as<uint32_t>(), stringsOf(shape["names"])};
+  }
+  ColumnPtr load(const std::string& table, const std::string& column) override {
+    return ask("load", table, column).as<ColumnHandle>().column;
+  }
+  std::vector<std::string> parameterNames() override { return stringsOf(ask("parameterNames")); }
+  ColumnPtr parameter(const std::string& name) override { return ask("parameter", name).as<ColumnHandle>().column; }
+
+ private:
+  template <class... Texts>
+  val ask(const char* question, const Texts&... texts) const {
+    return orRaise(catalog_.call<val>(question, toJsString(texts)...));
+  }
+
+  val catalog_;
+};
+
+RunOptions runOptionsOf(const val& options) {
+  RunOptions result;
+  const auto read = [&](const char* name, uint64_t& limit) {
+    if (const val value = options[name]; value.isNumber())
+      limit = static_cast<uint64_t>(std::min(value.as<double>(), 0x1p62));
+  };
+  read("dfaCacheBytes", result.limits.dfaCacheBytes);
+  read("backtrackSteps", result.limits.backtrackSteps);
+  read("outputRows", result.limits.outputRows);
+  if (const val timeout = options["timeoutMs"]; timeout.isNumber()) result.timeoutMs = timeout.as<double>();
+  if (val report = options["onProgress"]; !report.isUndefined()) {
+    result.onProgress = [report = std::move(report)](uint32_t done, uint32_t total) { orRaise(report(done, total)); };
+  }
+  return result;
+}
+
+class JsEngine {
+ public:
+  explicit JsEngine(val callHost) : host_(std::move(callHost)), engine_(host_) {}
+
+  val compile(const std::string& text) {
+    return guarded(text, [&] { return val(engine_.compile(text) != nullptr); });
+  }
+
+  val run(const std::string& text, val catalog, const val& options) {
+    return guarded(text, [&] {
+      JsCatalog tables(std::move(catalog));
+      return exportResult(engine_.run(text, tables, runOptionsOf(options)), text);
+    });
+  }
+
+  val defineFunction(const std::string& name, const val& arguments, const std::string& result, bool isAggregate,
+                     bool takesNulls) {
+    return guarded({}, [&] {
+      engine_.defineFunction({name, stringsOf(arguments), result, isAggregate, takesNulls});
+      return val::undefined();
+    });
+  }
+
+  /// `type` and `dateOrder` may be empty. A resident column is worth checking for order once.
+  val settle(const ColumnHandle& handle, const std::string& label, const std::string& type,
+             const std::string& dateOrder, bool resident) {
+    return guarded({}, [&] {
+      ColumnRequest request{.label = label, .type = typeNamed(type)};
+      if (!type.empty() && !request.type)
+        inputError("unknown_type", concat("no type `", type, "`, which `types` gives for ", label), suggestType(type));
+      if (!dateOrder.empty()) request.dateOrder = dateOrder == "dmy" ? DateOrder::DayFirst : DateOrder::MonthFirst;
+      ColumnPtr column = settleType(handle.column, request, host_);
+      if (resident) column->ascending = isAscending(*column);
+      return val(ColumnHandle{std::move(column)});
+    });
+  }
+
+ private:
+  JsHost host_;
+  Engine engine_;
+};
+
+std::string typeOf(const ColumnHandle& handle) { return handle.column->type.name(); }
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(rowrex) {
+  using emscripten::class_;
+  class_<ColumnHandle>("ColumnHandle").function("type", &typeOf);
+  class_<Draft>("Draft")
+      .constructor<>()
+      .function("int32s", &Draft::int32s)
+      .function("int64s", &Draft::int64s)
+      .function("doubles", &Draft::doubles)
+      .function("nulls", &Draft::nulls)
+      .function("textBytes", &Draft::textBytes)
+      .function("textLengths", &Draft::textLengths)
+      .function("addTexts", &Draft::addTexts)
+      .function("finish", &Draft::finish);
+  class_<JsEngine>("Engine")
+      .constructor<val>()
+      .function("compile", &JsEngine::compile)
+      .function("run", &JsEngine::run)
+      .function("defineFunction", &JsEngine::defineFunction)
+      .function("settle", &JsEngine::settle);
+}
+
+}  // namespace rowrex::wasm

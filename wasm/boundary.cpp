@@ -1,0 +1,63 @@
+#include "boundary.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/text.h"
+#include "engine.h"
+
+namespace rowrex::wasm {
+namespace {
+
+Error currentError() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return {Phase::Limit,
+            {"out_of_memory",
+             "the engine has used up its 4 GiB of memory",
+             {},
+             "dispose of tables that are no longer needed, or run the query on fewer partitions at a time"}};
+  } catch (const std::exception& error) {
+    return {Phase::Runtime, {"internal_error", concat("internal error: ", error.what())}};
+  }
+}
+
+}  // namespace
+
+val describeCurrentException(std::string_view queryText) {
+  val outcome = val::object();
+  outcome.set("error",
+              describe(currentError(), queryText).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  return outcome;
+}
+
+bool isThrown(const val& result) {
+  return !result.isNumber() && !result.isString() && !result.isNull() && !result.isUndefined() &&
+         !result["thrown"].isUndefined();
+}
+
+Error errorOfThrown(const val& result, Span span) {
+  Error error(Phase::Runtime, {"function_failed", result["message"].as<std::string>(), span});
+  error.cause = result["thrown"].as<int32_t>();
+  return error;
+}
+
+val orRaise(val result) {
+  if (isThrown(result)) throw errorOfThrown(result);
+  return result;
+}
+
+val toJsString(std::string_view text) {
+  // Emscripten's own conversion would drop a leading byte-order mark.
+  static const val kDecoder = [] {
+    val options = val::object();
+    options.set("ignoreBOM", true);
+    return val::global("TextDecoder").new_(val("utf-8"), options);
+  }();
+  return kDecoder.call<val>("decode",
+                            emscripten::typed_memory_view(text.size(), reinterpret_cast<const uint8_t*>(text.data())));
+}
+
+}  // namespace rowrex::wasm

@@ -1,0 +1,40 @@
+#pragma once
+
+// What the bindings share. No exception may cross the boundary in either direction: a C++ one would reach JavaScript
+// without its content, and a JavaScript one would leave the C++ stack pointer behind.
+
+#include <emscripten/val.h>
+
+#include <string>
+#include <string_view>
+
+#include "core/error.h"
+
+namespace rowrex::wasm {
+
+using emscripten::val;
+
+/// `{ error }` for the exception that is being handled, where `error` is JSON.
+val describeCurrentException(std::string_view queryText);
+
+/// `{ value }` with what the action returns, or `{ error }`.
+template <class Action>
+val guarded(std::string_view queryText, Action action) {
+  try {
+    val outcome = val::object();
+    outcome.set("value", action());
+    return outcome;
+  } catch (...) {
+    return describeCurrentException(queryText);
+  }
+}
+
+/// JavaScript callbacks return `{ thrown, message }` in place of throwing; `thrown` numbers the exception.
+bool isThrown(const val& result);
+Error errorOfThrown(const val& result, Span span = {});
+/// Passes a callback's result on, or raises what it threw.
+val orRaise(val result);
+
+val toJsString(std::string_view text);
+
+}  // namespace rowrex::wasm

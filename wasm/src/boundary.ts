@@ -1,0 +1,33 @@
+import { RowrexError } from './errors.js';
+import type { Outcome, Thrown } from './module.js';
+
+/** The exceptions of one query's callbacks, held back so that none unwinds through WebAssembly. */
+export class Exceptions {
+  readonly #caught: unknown[] = [];
+
+  hold(exception: unknown, culprit: string): Thrown {
+    const reason = exception instanceof Error || typeof exception !== 'object' ? String(exception) : 'an object';
+    return { thrown: this.#caught.push(exception) - 1, message: `${culprit} threw ${reason}`.toWellFormed() };
+  }
+
+  guard<T>(culprit: string, action: () => T): T | Thrown {
+    try {
+      return action();
+    } catch (exception) {
+      return this.hold(exception, culprit);
+    }
+  }
+
+  at(index: number): unknown {
+    return this.#caught[index];
+  }
+}
+
+export function unwrap<T>(outcome: Outcome<T>, exceptions?: Exceptions): T {
+  if (outcome.error === undefined) return outcome.value;
+  const { cause, ...details } = JSON.parse(outcome.error);
+  if (cause === undefined) throw new RowrexError(details);
+  const exception = exceptions?.at(cause);
+  // One without a place in the query comes from reading the data, and says all there is to say.
+  throw exception instanceof RowrexError && !details.span ? exception : new RowrexError(details, { cause: exception });
+}

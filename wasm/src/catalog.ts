@@ -1,0 +1,93 @@
+import type { Exceptions } from './boundary.js';
+import type { Loader } from './loader.js';
+import type { Catalog, ColumnHandle, Thrown } from './module.js';
+import { type Source, sourceOf } from './source.js';
+import { Table } from './table.js';
+import type { Data, Params, Tables } from './types.js';
+
+/** One table, under whatever name the query uses. */
+export class UnnamedTable {
+  constructor(readonly data: Data) {}
+}
+
+/** Answers the core's questions during one run, and loads each column that it asks for once. */
+export class RunCatalog implements Catalog {
+  readonly #opened = new Map<string, Source | Table>();
+  readonly #loaded = new Map<string, ColumnHandle>();
+
+  constructor(
+    private readonly engine: object,
+    private tables: Tables | UnnamedTable,
+    private readonly params: Params,
+    private readonly loader: Loader,
+    private readonly exceptions: Exceptions,
+  ) {}
+
+  tableNames(wanted: string): string[] | Thrown {
+    return this.#guard(() => {
+      if (this.tables instanceof UnnamedTable) this.tables = { [wanted]: this.tables.data };
+      const names = Object.keys(this.tables);
+      if (this.loader.hasTypes && this.#opened.size === 0)
+        this.loader.checkTypeKeys(names.map((name) => [name, this.#shape(name).names]));
+      return names;
+    });
+  }
+
+  shapeOf(table: string): { rows: number; names: string[] } | Thrown {
+    return this.#guard(() => this.#shape(table));
+  }
+
+  load(table: string, column: string): ColumnHandle | Thrown {
+    return this.#guard(() => {
+      const source = this.#open(table);
+      const type = this.loader.requestedType(table, column);
+      const resident = source instanceof Table ? source.column(column) : undefined;
+      if (resident && type === undefined) return resident;
+      return this.#once(`${table.length} ${table} ${column}`, () => {
+        const label = `column \`${column}\` of table \`${table}\``;
+        if (resident) return this.loader.convert(resident, label, type);
+        return this.loader.load(
+          (source instanceof Table ? undefined : source.columns.get(column)?.()) ?? [],
+          label,
+          type,
+        );
+      });
+    });
+  }
+
+  parameterNames(): string[] | Thrown {
+    return this.#guard(() => Object.keys(this.params));
+  }
+
+  parameter(name: string): ColumnHandle | Thrown {
+    return this.#guard(() => this.#once(`:${name}`, () => this.loader.loadParameter(name, this.params[name])));
+  }
+
+  release(): void {
+    for (const handle of this.#loaded.values()) handle.delete();
+  }
+
+  #guard<T>(action: () => T): T | Thrown {
+    return this.exceptions.guard('reading the data', action);
+  }
+
+  #once(key: string, load: () => ColumnHandle): ColumnHandle {
+    const handle = this.#loaded.get(key) ?? load();
+    this.#loaded.set(key, handle);
+    return handle;
+  }
+
+  #open(table: string): Source | Table {
+    const data = (this.tables as Tables)[table];
+    if (data instanceof Table) data.checkUsable(this.engine, `table \`${table}\``);
+    const source = this.#opened.get(table) ?? (data instanceof Table ? data : sourceOf(data, `table \`${table}\``));
+    this.#opened.set(table, source);
+    return source;
+  }
+
+  #shape(table: string): { rows: number; names: string[] } {
+    const source = this.#open(table);
+    if (source instanceof Table) return { rows: source.numRows, names: source.columns.map(({ name }) => name) };
+    return { rows: source.rows, names: [...source.columns.keys()] };
+  }
+}

@@ -1,0 +1,157 @@
+import { unwrap } from './boundary.js';
+import { RunCatalog, UnnamedTable } from './catalog.js';
+import { describeValue, inputError } from './errors.js';
+import { Host } from './host.js';
+import { Loader } from './loader.js';
+import createModule, { type CoreEngine, type Module } from './module.js';
+import {
+  aggregateRules,
+  checkOptions,
+  checkQueryText,
+  functionRules,
+  limitRules,
+  queryRules,
+  readRules,
+} from './options.js';
+import { Result } from './result.js';
+import { isRecord, sourceOf } from './source.js';
+import { Table } from './table.js';
+import type {
+  AggregateSpec,
+  Columns,
+  Data,
+  FunctionSpec,
+  Params,
+  QueryOptions,
+  ReadOptions,
+  Row,
+  Tables,
+} from './types.js';
+
+/** A query that has been parsed and had its patterns compiled. */
+export interface PreparedQuery<R = Row> {
+  /** `params` go on top of any that were given to {@link Engine.prepare}. */
+  run(tables?: Tables, params?: Params): Result<R>;
+}
+
+function checkQuery(text: string, options: QueryOptions): void {
+  checkQueryText(text);
+  checkOptions(options, queryRules, 'the options');
+  if (options.limits) checkOptions(options.limits, limitRules, '`limits`');
+}
+
+/** Runs queries, synchronously. Made by {@link createEngine}. */
+export class Engine {
+  readonly #host = new Host();
+  readonly #module: Module;
+  readonly #core: CoreEngine;
+
+  /** @internal */
+  constructor(module: Module) {
+    this.#module = module;
+    this.#core = new module.Engine(this.#host.call);
+  }
+
+  /**
+   * Runs a query over tables. Only the columns that it reads are looked at.
+   * @example engine.query('SELECT * FROM orders MATCH_RECOGNIZE (…)', { orders }).toArray()
+   * @throws {RowrexError}
+   */
+  query<R = Row>(text: string, tables: Tables = {}, options: QueryOptions = {}): Result<R> {
+    checkQuery(text, options);
+    return this.#run(text, tables, options, options.params ?? {});
+  }
+
+  /**
+   * Checks a query's syntax now, to run it later. Names and types are checked against the data of each run.
+   * @throws {RowrexError}
+   */
+  prepare<R = Row>(text: string, options: QueryOptions = {}): PreparedQuery<R> {
+    checkQuery(text, options);
+    this.#host.during(() => unwrap(this.#core.compile(text)));
+    return {
+      run: (tables = {}, params = {}) => {
+        checkOptions({ params }, queryRules, 'the arguments');
+        return this.#run(text, tables, options, { ...options.params, ...params });
+      },
+    };
+  }
+
+  /**
+   * Copies data into the engine, so that queries over it skip that step. Later changes to the data are not seen.
+   * @throws {RowrexError}
+   */
+  table(data: readonly object[] | Columns, options: ReadOptions = {}): Table {
+    checkOptions(options, readRules, 'the options');
+    return new Table(this, sourceOf(data, 'the table'), new Loader(this.#module, this.#core, options));
+  }
+
+  /**
+   * Adds a function that queries can call, or replaces one of that name.
+   * @example engine.defineFunction('half', { args: ['double'], returns: 'double', call: (x) => x / 2 })
+   */
+  defineFunction(name: string, spec: FunctionSpec): void {
+    checkOptions(spec, functionRules, "a function's definition", ['args', 'returns', 'call']);
+    this.#define(name, spec, false);
+  }
+
+  /**
+   * Adds an aggregate for DEFINE, MEASURES, GROUP BY and windows, or replaces one of that name.
+   * @example engine.defineAggregate('product', { args: ['double'], returns: 'double', init: () => 1, step: (p, x) => p * x })
+   */
+  defineAggregate<State>(name: string, spec: AggregateSpec<State>): void {
+    checkOptions(spec, aggregateRules, "an aggregate's definition", ['args', 'returns', 'init', 'step']);
+    this.#define(name, spec, true);
+  }
+
+  #define(name: string, spec: FunctionSpec | AggregateSpec, isAggregate: boolean): void {
+    if (typeof name !== 'string' || !/^[a-z]\w*$/i.test(name)) {
+      throw inputError('invalid_function', "a function's name is a letter followed by letters, digits or underscores");
+    }
+    unwrap(
+      this.#core.defineFunction(name.toLowerCase(), spec.args, spec.returns, isAggregate, spec.takesNulls ?? false),
+    );
+    this.#host.define(name.toLowerCase(), spec);
+  }
+
+  #run<R>(text: string, tables: Tables, options: QueryOptions, params: Params): Result<R> {
+    if (!isRecord(tables) || tables instanceof Table) {
+      throw inputError(
+        'invalid_argument',
+        `the tables must be given by name, not as ${tables instanceof Table ? 'a Table' : describeValue(tables)}`,
+        'write `{ orders: data }`',
+      );
+    }
+    const { limits, timeoutMs, onProgress } = options;
+    return this.#host.during((exceptions) => {
+      const catalog = new RunCatalog(this, tables, params, new Loader(this.#module, this.#core, options), exceptions);
+      const report = (rowsDone: number, rowsTotal: number) =>
+        exceptions.guard('`onProgress`', () => void onProgress?.({ rowsDone, rowsTotal }));
+      try {
+        return new Result<R>(
+          unwrap(this.#core.run(text, catalog, { ...limits, timeoutMs, onProgress: onProgress && report }), exceptions),
+        );
+      } finally {
+        catalog.release();
+      }
+    });
+  }
+}
+
+/** Loads the WebAssembly core. Each engine has its own memory, query cache and functions. */
+export async function createEngine(): Promise<Engine> {
+  return new Engine(await createModule());
+}
+
+let sharedEngine: Promise<Engine> | undefined;
+
+/**
+ * Runs a query over one table, under whatever name the query uses for it, and gives its rows.
+ * @example await matchRecognize('SELECT * FROM prices MATCH_RECOGNIZE (…)', rows)
+ * @throws {RowrexError}
+ */
+export async function matchRecognize<R = Row>(sql: string, data: Data, options: QueryOptions = {}): Promise<R[]> {
+  sharedEngine ??= createEngine();
+  const engine = data instanceof Table ? (data.engine as Engine) : await sharedEngine;
+  return engine.query<R>(sql, new UnnamedTable(data) as unknown as Tables, options).toArray();
+}

@@ -1,0 +1,64 @@
+import { Exceptions } from './boundary.js';
+import { builtIns } from './built-ins.js';
+import { isDate } from './encode.js';
+import { describeValue } from './errors.js';
+import type { HostCall } from './module.js';
+import type { AggregateSpec, FunctionSpec } from './types.js';
+
+/** Leaves only what the core can read: it takes times as milliseconds. */
+function toCore(value: unknown): unknown {
+  if (value === undefined || value === null) return null;
+  if (typeof value === 'number' || typeof value === 'boolean') return value;
+  if (typeof value === 'string' && value.isWellFormed()) return value;
+  if (typeof value === 'bigint' && BigInt.asIntN(64, value) === value) return value;
+  if (isDate(value) && !Number.isNaN(value.getTime())) return value.getTime();
+  if (Array.isArray(value)) return Array.from(value, toCore);
+  throw new TypeError(`its result, ${describeValue(value)}, is no SQL value`);
+}
+
+/** What belongs to one running query. A user's function may run another inside it. */
+interface Run {
+  exceptions: Exceptions;
+  aggregateStates: Map<unknown, unknown>;
+}
+
+/** Runs the JavaScript functions that a query calls. */
+export class Host {
+  readonly #definitions = new Map<string, FunctionSpec | AggregateSpec>();
+  readonly #runs: Run[] = [];
+
+  define(name: string, spec: FunctionSpec | AggregateSpec): void {
+    this.#definitions.set(name, spec);
+  }
+
+  /** Any call into the core that may call back goes through here. */
+  during<T>(action: (exceptions: Exceptions) => T): T {
+    const exceptions = new Exceptions();
+    this.#runs.push({ exceptions, aggregateStates: new Map() });
+    try {
+      return action(exceptions);
+    } finally {
+      this.#runs.pop();
+    }
+  }
+
+  readonly call: HostCall = (callee, name, args) => {
+    const run = this.#runs.at(-1) as Run;
+    try {
+      if (callee === 0) return toCore(builtIns[name]?.(...args));
+      const spec = this.#definitions.get(name);
+      return toCore(callee === 1 ? (spec as FunctionSpec).call(...args) : advance(spec as AggregateSpec, run, args));
+    } catch (exception) {
+      return run.exceptions.hold(exception, `\`${name}\``);
+    }
+  };
+}
+
+/** Feeds an aggregate its new rows, which come as one array for each argument. */
+function advance(spec: AggregateSpec, { aggregateStates }: Run, [id, startOver, rows, ...columns]: unknown[]): unknown {
+  let state = startOver ? spec.init() : aggregateStates.get(id);
+  for (let row = 0; row < (rows as number); row++)
+    state = spec.step(state, ...columns.map((column) => (column as unknown[])[row]));
+  aggregateStates.set(id, state);
+  return spec.result ? spec.result(state) : state;
+}

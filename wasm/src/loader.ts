@@ -1,0 +1,68 @@
+import { unwrap } from './boundary.js';
+import { asTexts, encodeColumn, isMixed } from './encode.js';
+import { inputError } from './errors.js';
+import type { ColumnHandle, CoreEngine, Module } from './module.js';
+import type { Values } from './source.js';
+import type { ReadOptions } from './types.js';
+
+/** The key of `types` that applies to a column: the most specific, in the closest letter case. */
+function typeKey(keys: readonly string[], table: string | undefined, column: string): string | undefined {
+  for (const name of table === undefined ? [column] : [`${table}.${column}`, column]) {
+    const key = keys.includes(name) ? name : keys.find((candidate) => candidate.toUpperCase() === name.toUpperCase());
+    if (key !== undefined) return key;
+  }
+  return undefined;
+}
+
+/** Brings columns into one engine, with the types that the options ask for. */
+export class Loader {
+  readonly #typeKeys: string[];
+
+  constructor(
+    private readonly module: Module,
+    private readonly core: CoreEngine,
+    private readonly options: ReadOptions,
+  ) {
+    this.#typeKeys = Object.keys(options.types ?? {});
+  }
+
+  get hasTypes(): boolean {
+    return this.#typeKeys.length > 0;
+  }
+
+  requestedType(table: string | undefined, column: string): string | undefined {
+    const key = typeKey(this.#typeKeys, table, column);
+    return key === undefined ? undefined : this.options.types?.[key];
+  }
+
+  /** A misspelled key would silently leave a column with the wrong type. */
+  checkTypeKeys(tables: Iterable<[table: string | undefined, columns: readonly string[]]>): void {
+    const unused = new Set(this.#typeKeys);
+    for (const [table, columns] of tables) {
+      if (columns.length === 0) return;
+      for (const key of unused) if (columns.some((column) => typeKey([key], table, column))) unused.delete(key);
+    }
+    for (const key of unused)
+      throw inputError('invalid_option', `\`types\` names \`${key}\`, but there is no such column`);
+  }
+
+  /** The caller must delete the handle. */
+  load(values: Values, label: string, type: string | undefined, resident = false): ColumnHandle {
+    const mixed = type !== undefined && Array.isArray(values) && isMixed(values);
+    const raw = encodeColumn(this.module, mixed ? asTexts(values, /^(date|timestamp)/i.test(type)) : values, label);
+    try {
+      return this.convert(raw, label, type, resident);
+    } finally {
+      raw.delete();
+    }
+  }
+
+  convert(column: ColumnHandle, label: string, type: string | undefined, resident = false): ColumnHandle {
+    return unwrap(this.core.settle(column, label, type ?? '', this.options.dateOrder ?? '', resident));
+  }
+
+  /** Unlike a column's, a parameter's text stays text until it stands beside a time. */
+  loadParameter(name: string, value: unknown): ColumnHandle {
+    return encodeColumn(this.module, [value], `the parameter \`:${name}\``);
+  }
+}

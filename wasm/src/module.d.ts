@@ -1,0 +1,111 @@
+// The WebAssembly module, which the build puts beside the compiled sources. wasm/bindings.cpp is its other half.
+
+/** `error` is JSON. */
+export type Outcome<T> = { value: T; error?: undefined } | { error: string };
+
+/** What a callback returns in place of throwing. */
+export interface Thrown {
+  thrown: number;
+  message: string;
+}
+
+export interface ColumnHandle {
+  type(): string;
+  delete(): void;
+}
+
+/** How the values in a draft were found in JavaScript. `integer` is for integer typed arrays. */
+export type ValueKind = 'null' | 'boolean' | 'integer' | 'bigint' | 'number' | 'date' | 'string' | 'array';
+
+/** Each view is valid until the next call into the module. */
+export interface Draft {
+  int32s(rows: number): Outcome<Int32Array>;
+  int64s(rows: number): Outcome<BigInt64Array>;
+  doubles(rows: number): Outcome<Float64Array>;
+  nulls(): Outcome<Uint8Array>;
+  textBytes(bytes: number): Outcome<Uint8Array>;
+  textLengths(count: number): Outcome<Uint32Array>;
+  addTexts(): Outcome<undefined>;
+  finish(kind: ValueKind, label: string, elements: ColumnHandle | undefined): Outcome<ColumnHandle>;
+  delete(): void;
+}
+
+export interface Catalog {
+  tableNames(wanted: string): string[] | Thrown;
+  shapeOf(table: string): { rows: number; names: string[] } | Thrown;
+  load(table: string, column: string): ColumnHandle | Thrown;
+  parameterNames(): string[] | Thrown;
+  parameter(name: string): ColumnHandle | Thrown;
+}
+
+export interface RunOptions {
+  dfaCacheBytes?: number;
+  backtrackSteps?: number;
+  outputRows?: number;
+  timeoutMs?: number;
+  onProgress?: (rowsDone: number, rowsTotal: number) => Thrown | undefined;
+}
+
+export interface ExportedColumn {
+  type: string;
+  /** Numbers, with times in milliseconds; or the codes of texts, from 1; or the lengths of arrays. */
+  values: Float64Array | BigInt64Array | Int32Array;
+  nulls?: Uint8Array;
+  /** The texts, one after the other. None spans two chunks. */
+  chunks?: string[];
+  lengths?: Uint32Array;
+  elements?: ExportedColumn;
+}
+
+export interface NamedColumn extends ExportedColumn {
+  name: string;
+}
+
+/** See src/match/match_log.h. */
+export interface MatchLog {
+  variables: string[];
+  starts: Uint32Array;
+  lengths: Uint32Array;
+  runs: Uint32Array;
+  runShift: number;
+  firstMatches: Uint32Array;
+  sourceRows?: Uint32Array;
+  partitionKeys: NamedColumn[];
+}
+
+export interface ExportedResult {
+  rows: number;
+  columns: NamedColumn[];
+  matches?: MatchLog;
+  /** JSON. */
+  warnings?: string;
+}
+
+export interface CoreEngine {
+  compile(text: string): Outcome<boolean>;
+  run(text: string, catalog: Catalog, options: RunOptions): Outcome<ExportedResult>;
+  defineFunction(
+    name: string,
+    args: readonly string[],
+    returns: string,
+    isAggregate: boolean,
+    takesNulls: boolean,
+  ): Outcome<undefined>;
+  settle(
+    column: ColumnHandle,
+    label: string,
+    type: string,
+    dateOrder: string,
+    resident: boolean,
+  ): Outcome<ColumnHandle>;
+}
+
+/** `callee` is 0 for a built-in function, 1 for a user's function and 2 for a user's aggregate. */
+export type HostCall = (callee: number, name: string, args: unknown[]) => unknown;
+
+export interface Module {
+  Draft: new () => Draft;
+  Engine: new (call: HostCall) => CoreEngine;
+}
+
+export default function createModule(): Promise<Module>;

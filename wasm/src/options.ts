@@ -1,0 +1,62 @@
+// Checks what callers pass, since JavaScript callers have no compiler to do it.
+import { describeValue, inputError } from './errors.js';
+import { isRecord } from './source.js';
+
+type Rule = [expected: string, test: (value: unknown) => boolean];
+type Rules = Record<string, Rule>;
+
+const object: Rule = ['an object', isRecord];
+const callable: Rule = ['a function', (value) => typeof value === 'function'];
+const positive: Rule = ['a number of at least 1', (value) => typeof value === 'number' && value >= 1];
+const notNegative: Rule = ['a number that is not negative', (value) => typeof value === 'number' && value >= 0];
+const isString = (value: unknown): boolean => typeof value === 'string';
+
+export const readRules: Rules = {
+  types: ['an object of type names', (value) => isRecord(value) && Object.values(value).every(isString)],
+  dateOrder: ["'dmy' or 'mdy'", (value) => value === 'dmy' || value === 'mdy'],
+};
+
+export const queryRules: Rules = {
+  ...readRules,
+  language: ["'sql'", (value) => value === 'sql'],
+  params: object,
+  limits: object,
+  timeoutMs: notNegative,
+  onProgress: callable,
+};
+
+export const limitRules: Rules = { dfaCacheBytes: notNegative, backtrackSteps: positive, outputRows: notNegative };
+
+const signatureRules: Rules = {
+  args: ['an array of type names', (value) => Array.isArray(value) && value.every(isString)],
+  returns: ["a type's name", isString],
+  takesNulls: ['a boolean', (value) => typeof value === 'boolean'],
+};
+
+export const functionRules: Rules = { ...signatureRules, call: callable };
+export const aggregateRules: Rules = { ...signatureRules, init: callable, step: callable, result: callable };
+
+/** `what` names the object in errors. Keys that are undefined count as absent. */
+export function checkOptions(options: unknown, rules: Rules, what: string, required: readonly string[] = []): void {
+  if (!isRecord(options))
+    throw inputError('invalid_option', `${what} must be an object, not ${describeValue(options)}`);
+  for (const key of [...Object.keys(options), ...required]) {
+    if (!Object.hasOwn(rules, key)) {
+      throw inputError(
+        'invalid_option',
+        `no \`${key}\` in ${what}`,
+        `the choices are ${Object.keys(rules).join(', ')}`,
+      );
+    }
+    const [expected, test] = rules[key] as Rule;
+    if ((options[key] !== undefined || required.includes(key)) && !test(options[key])) {
+      throw inputError('invalid_option', `\`${key}\` must be ${expected}`);
+    }
+  }
+}
+
+export function checkQueryText(text: unknown): void {
+  if (typeof text !== 'string')
+    throw inputError('invalid_argument', `the query must be a string, not ${describeValue(text)}`);
+  if (!text.isWellFormed()) throw inputError('invalid_argument', 'the query has half of a surrogate pair');
+}

@@ -1,0 +1,66 @@
+import { decodeColumn, rowBuilder } from './decode.js';
+import type { ExportedResult, MatchLog } from './module.js';
+import type { ColumnInfo, Diagnostic, Match, Row, Value } from './types.js';
+
+function matchesOf(log: MatchLog): Match[] {
+  const partitionAt = rowBuilder(log.partitionKeys);
+  let partitionIndex = -1;
+  let nextRun = 0;
+  let leftInRun = 0;
+  let label = '';
+  return Array.from(log.starts, (start, index) => {
+    if (log.firstMatches[partitionIndex + 1] === index) partitionIndex++;
+    const matchNumber = index - (log.firstMatches[partitionIndex] as number) + 1;
+    const match: Match = { partition: partitionAt(partitionIndex), matchNumber, rows: [], labels: [] };
+    for (let row = start; row < start + (log.lengths[index] as number); row++, leftInRun--) {
+      if (leftInRun === 0) {
+        const run = log.runs[nextRun++] as number;
+        leftInRun = run >>> log.runShift;
+        label = log.variables[run % (1 << log.runShift)] as string;
+      }
+      match.rows.push(log.sourceRows?.[row] ?? row);
+      match.labels.push(label);
+    }
+    return match;
+  });
+}
+
+/** A query's rows. It is a plain JavaScript value, with nothing to free. */
+export class Result<R = Row> implements Iterable<R> {
+  readonly columns: readonly ColumnInfo[];
+  readonly numRows: number;
+  /** About parts of the query that are legal, but cannot mean what was written. */
+  readonly warnings: readonly Diagnostic[];
+  readonly #exported: ExportedResult;
+
+  /** @internal */
+  constructor(exported: ExportedResult) {
+    this.#exported = exported;
+    this.columns = exported.columns.map(({ name, type }) => ({ name, type }));
+    this.numRows = exported.rows;
+    this.warnings = exported.warnings ? JSON.parse(exported.warnings) : [];
+  }
+
+  /** An object for each row. */
+  toArray(): R[] {
+    const rowAt = rowBuilder(this.#exported.columns);
+    const rows = new Array<R>(this.numRows);
+    for (let index = 0; index < rows.length; index++) rows[index] = rowAt(index) as R;
+    return rows;
+  }
+
+  /** The columns by name: typed arrays for numbers without NULLs, else arrays. The typed arrays are the result's own. */
+  toColumns(): Record<string, Float64Array | BigInt64Array | Value[]> {
+    return Object.fromEntries(this.#exported.columns.map((column) => [column.name, decodeColumn(column)]));
+  }
+
+  /** Every match of the query's last MATCH_RECOGNIZE, with its excluded rows, whatever the query then makes of it. */
+  matches(): Match[] {
+    return this.#exported.matches ? matchesOf(this.#exported.matches) : [];
+  }
+
+  *[Symbol.iterator](): Iterator<R> {
+    const rowAt = rowBuilder(this.#exported.columns);
+    for (let index = 0; index < this.numRows; index++) yield rowAt(index) as R;
+  }
+}

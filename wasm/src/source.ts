@@ -1,0 +1,160 @@
+// Finds the columns in row objects or in an object of arrays, without reading their values yet.
+import { describeValue, inputError } from './errors.js';
+
+export type Values = ArrayLike<unknown>;
+
+export interface Source {
+  rows: number;
+  columns: Map<string, () => Values>;
+}
+
+const DEEPEST_FIELD = 16;
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
+function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (!isRecord(value)) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** Every key that any row has, in order of first appearance. `refuse` gets the index of what is no object. */
+function keysOf(rows: Values, refuse: (index: number) => void): Set<string> {
+  const keys = new Set<string>();
+  const previous: string[] = [];
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index];
+    if (typeof row !== 'object' || row === null || Array.isArray(row)) {
+      refuse(index);
+      continue;
+    }
+    let place = 0;
+    for (const key in row) {
+      // Rows mostly have one shape, so the set is rarely touched.
+      if (place >= previous.length || previous[place] !== key) {
+        previous[place] = key;
+        keys.add(key);
+      }
+      place++;
+    }
+  }
+  return keys;
+}
+
+function fieldOf(row: unknown, key: string): unknown {
+  return typeof row === 'object' && row !== null && Object.hasOwn(row, key)
+    ? (row as Record<string, unknown>)[key]
+    : undefined;
+}
+
+function pluck(rows: Values, key: string): unknown[] {
+  const values = new Array<unknown>(rows.length);
+  // A missing `constructor` must not be found on the prototype.
+  if (key in Object.prototype) for (let i = 0; i < rows.length; i++) values[i] = fieldOf(rows[i], key);
+  else for (let i = 0; i < rows.length; i++) values[i] = (rows[i] as Record<string, unknown> | undefined)?.[key];
+  return values;
+}
+
+class SourceBuilder implements Source {
+  readonly columns = new Map<string, () => Values>();
+
+  constructor(readonly rows: number) {}
+
+  /** A column of plain objects stands for a column `name.field` for each of their fields. */
+  add(name: string, values: () => Values, valueAt: (index: number) => unknown, ancestors: unknown[]): void {
+    let sample: unknown;
+    for (let index = 0; index < this.rows && (sample === null || sample === undefined); index++)
+      sample = valueAt(index);
+    if (isPlainObject(sample) && !ancestors.includes(sample) && ancestors.length < DEEPEST_FIELD) {
+      const objects = values();
+      let mixed = false;
+      const keys = keysOf(objects, (index) => {
+        mixed ||= objects[index] !== null && objects[index] !== undefined;
+      });
+      if (!mixed && keys.size > 0) {
+        this.addFields(`${name}.`, objects, keys, [...ancestors, sample]);
+        return;
+      }
+    }
+    const twin = this.columns.get(name);
+    this.columns.set(name, twin ? () => merged(name, twin(), values()) : values);
+  }
+
+  addFields(prefix: string, objects: Values, keys: Set<string>, ancestors: unknown[]): void {
+    for (const key of keys) {
+      this.add(
+        prefix + key,
+        () => pluck(objects, key),
+        (index) => fieldOf(objects[index], key),
+        ancestors,
+      );
+    }
+  }
+}
+
+/** For rows that spell one column both as `'a.b'` and as `a: { b }`. */
+function merged(name: string, first: Values, second: Values): Values {
+  return Array.from(first, (value, index) => {
+    const other = second[index];
+    if ((value ?? other) === (other ?? value) || (value ?? other ?? null) === null) return value ?? other;
+    throw inputError(
+      'invalid_data',
+      `at index ${index}, \`${name}\` is both a key and a nested field, with different values`,
+    );
+  });
+}
+
+function fromRows(rows: readonly unknown[], table: string): Source {
+  const source = new SourceBuilder(rows.length);
+  const keys = keysOf(rows, (index) => {
+    throw inputError(
+      'invalid_data',
+      `${table} has ${describeValue(rows[index])} at index ${index}, where a row object belongs`,
+    );
+  });
+  source.addFields('', rows, keys, [rows[0]]);
+  return source;
+}
+
+function fromColumns(columns: Record<string, unknown>, table: string): Source {
+  let source: SourceBuilder | undefined;
+  const names = Object.keys(columns);
+  for (const name of names) {
+    const column = columns[name];
+    if (!Array.isArray(column) && !(ArrayBuffer.isView(column) && 'length' in column)) {
+      throw inputError(
+        'invalid_data',
+        `column \`${name}\` of ${table} is ${describeValue(column)}, not an array`,
+        'pass an array of row objects, or an object of arrays',
+      );
+    }
+    const values = column as Values;
+    source ??= new SourceBuilder(values.length);
+    if (values.length !== source.rows) {
+      throw inputError(
+        'invalid_data',
+        `column \`${name}\` of ${table} has ${values.length} values, but \`${names[0]}\` has ${source.rows}`,
+      );
+    }
+    source.add(
+      name,
+      () => values,
+      (index) => values[index],
+      [],
+    );
+  }
+  return source ?? new SourceBuilder(0);
+}
+
+/** `table` names it in errors. */
+export function sourceOf(data: unknown, table: string): Source {
+  if (Array.isArray(data)) return fromRows(data, table);
+  if (isRecord(data)) return fromColumns(data, table);
+  throw inputError(
+    'invalid_data',
+    `${table} is ${describeValue(data)}`,
+    'pass an array of row objects, or an object of arrays',
+  );
+}
