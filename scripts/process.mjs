@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { accessSync, constants } from 'node:fs';
+import { accessSync, constants, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -34,4 +34,10 @@ function isExecutable(path) {
   } catch {
     return false;
   }
+}
+
+/** Runs a folder's test files on the user's own Node. @param {string} folder @param {NodeJS.ProcessEnv} [env] */
+export function runNodeTests(folder, env) {
+  const files = readdirSync(join(root, folder)).filter((name) => name.endsWith('.test.mjs'));
+  run(process.execPath, ['--test', '--test-reporter=spec', ...files.map((name) => join(folder, name))], { env });
 }

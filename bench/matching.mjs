@@ -1,0 +1,100 @@
+import assert from 'node:assert/strict';
+import { createEngine } from 'rowrex';
+import { sequence, vShape } from './by-hand.mjs';
+import { figure, medianMs, table, toRows } from './timing.mjs';
+import { tables, workloads, worstCases } from './workloads.mjs';
+
+const ROWS = 1_000_000;
+const engine = await createEngine();
+
+/** @param {string} sql @param {import('rowrex').Data} t */
+const toColumns = (sql, t) => engine.query(sql, { t }).toColumns();
+
+/** @param {string} sql @param {import('rowrex').Columns} columns @returns {Promise<number>} */
+async function residentMs(sql, columns) {
+  const resident = engine.table(columns);
+  const ms = await medianMs(() => toColumns(sql, resident));
+  resident.dispose();
+  return ms;
+}
+
+export async function interfaces() {
+  const print = table('Workloads', [
+    'Workload',
+    'Result rows',
+    'Resident (ms)',
+    'Columns (ms)',
+    'Row objects (ms)',
+    '100 rows, prepared (µs)',
+  ]);
+  for (const [name, { table: source, sql }] of Object.entries(workloads)) {
+    const columns = tables[source](ROWS);
+    const resident = await residentMs(sql, columns);
+    const plain = await medianMs(() => toColumns(sql, columns));
+    const rows = toRows(columns);
+    const objects = await medianMs(() => engine.query(sql, { t: rows }).toArray());
+    const [prepared, few] = [engine.prepare(sql), { t: tables[source](100) }];
+    const small = await medianMs(() => {
+      for (let run = 0; run < 1000; run++) prepared.run(few).toColumns();
+    });
+    print([name, engine.query(sql, { t: columns }).numRows.toLocaleString('en-US'), resident, plain, objects, small]);
+  }
+}
+
+export async function byHand() {
+  const print = table('Against hand-written JavaScript', [
+    'Workload',
+    'By hand (ms)',
+    'rowrex (ms)',
+    'Speed-up',
+    'Target',
+  ]);
+  for (const [name, loop, resident, target] of [
+    ['sequence', sequence, true, '1x'],
+    ['v-shape', vShape, false, '3x'],
+  ]) {
+    const { table: source, sql } = workloads[name];
+    const columns = tables[source](ROWS);
+    const ours = Object.entries(toColumns(sql, columns)).map(([column, values]) => [column, Array.from(values)]);
+    assert.deepEqual(Object.fromEntries(ours), loop(columns));
+    const theirs = await medianMs(() => loop(columns));
+    const ms = resident ? await residentMs(sql, columns) : await medianMs(() => toColumns(sql, columns));
+    print([`${name}, ${resident ? 'resident' : 'from columns'}`, theirs, ms, `${figure(theirs / ms)}x`, target]);
+  }
+}
+
+export async function failingSearches() {
+  const print = table('Failing searches', ['Case', '100,000 rows (ms)', '1,000,000 rows (ms)', 'Growth', 'Target']);
+  for (const [name, { table: source, sql }] of Object.entries(worstCases)) {
+    const times = [];
+    for (const columns of [tables[source](ROWS / 10), tables[source](ROWS)])
+      times.push(await medianMs(() => toColumns(sql, columns)));
+    print([name, ...times, `${figure(times[1] / times[0])}x`, 'at most 15x']);
+  }
+}
+
+export async function largePatterns() {
+  const print = table('Large patterns', ['Pattern', 'Compile (ms; target 100)', 'Run from columns (ms)']);
+  const variables = (count) => Array.from({ length: count }, (_, index) => `V${index}`);
+  const columns = tables.ticks(ROWS);
+  const patterns = ['((A+ B*)+ C?)+', '(A | B)* A (A | B){20}', '(A | B){20} A (A | B)*', 'A{1,10000}'].map((text) => [
+    `\`${text.replaceAll('|', '\\|')}\``,
+    text,
+  ]);
+  for (const [name, pattern] of [
+    ...patterns,
+    ['PERMUTE of 10 variables', `PERMUTE(${variables(10)})`],
+    ['100 variables in a row', variables(100).join(' ')],
+  ]) {
+    const names = [...new Set(pattern.match(/\b([A-C]|V\d+)\b/g))];
+    const condition = (variable, index) =>
+      ({ A: 'qty > 100', B: 'qty <= 100', C: 'qty = 1' })[variable] ??
+      (names.length > 10 ? `qty <> ${index}` : `qty % 10 <> ${index}`);
+    const sql = `SELECT * FROM t MATCH_RECOGNIZE (ORDER BY ts MEASURES COUNT(*) AS n PATTERN (${pattern}) DEFINE ${names.map((variable, index) => `${variable} AS ${condition(variable, index)}`)})`;
+    // The first query of a new engine, so the time includes the parser's own start.
+    const fresh = await createEngine();
+    const start = performance.now();
+    fresh.query(sql, { t: [] });
+    print([name, performance.now() - start, await medianMs(() => toColumns(sql, columns))]);
+  }
+}

@@ -1,0 +1,13 @@
+// Prints the tables of docs/benchmarks.md. Arguments pick sections by name.
+import { cpus } from 'node:os';
+import { byHand, failingSearches, interfaces, largePatterns } from './matching.mjs';
+
+const sections = { byHand, interfaces, failingSearches, largePatterns };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
+const unknown = chosen.find((name) => !Object.hasOwn(sections, name));
+if (unknown) {
+  console.error(`No section ${unknown}. The sections are ${Object.keys(sections).join(', ')}.`);
+  process.exit(1);
+}
+console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}`);
+for (const name of chosen) await sections[name]();

@@ -1,0 +1,34 @@
+// Checks all code with clang-format, clang-tidy, Biome and tsc. `--fix` only formats it.
+import { execFileSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { buildTarget } from './cmake.mjs';
+import { root, run } from './process.mjs';
+import { condaEnvironment, installNodePackages, installToolchain } from './toolchain.mjs';
+
+const fix = process.argv.includes('--fix');
+const tools = join(await condaEnvironment('linters', ['clang-tools=21.1.8', 'python=3.13']), 'bin');
+installNodePackages();
+const listed = execFileSync('find', ['src', 'wasm', 'tests', '-name', '*.cpp', '-o', '-name', '*.h'], {
+  cwd: root,
+  encoding: 'utf8',
+});
+run(join(tools, 'clang-format'), [...(fix ? ['-i'] : ['--dry-run', '--Werror']), ...listed.trim().split('\n')]);
+run(join(root, 'node_modules/.bin/biome'), ['check', fix ? '--write' : '--error-on-warnings']);
+
+if (!fix) {
+  run(join(root, 'node_modules/.bin/tsc'), ['--noEmit']);
+  const toolchain = await installToolchain();
+  /** @param {'wasm' | 'native'} platform @param {string} files @param {string[]} compilerFlags */
+  const tidy = (platform, files, compilerFlags) =>
+    run(join(tools, 'python'), [
+      join(tools, 'run-clang-tidy'),
+      ...['-quiet', '-hide-progress', `-j${availableParallelism()}`, `-clang-tidy-binary=${join(tools, 'clang-tidy')}`],
+      ...['-p', buildTarget(toolchain, platform, 'rowrex_parser')],
+      ...compilerFlags.map((flag) => `-extra-arg=${flag}`),
+      `^${root.replace(/[^\w/]/g, '\\$&')}(${files})/`,
+    ]);
+  tidy('native', 'src|tests', []);
+  const emscriptenFlags = execFileSync('em++', ['--cflags'], { env: toolchain.env, encoding: 'utf8' });
+  tidy('wasm', 'wasm', emscriptenFlags.trim().split(' '));
+}

@@ -1,0 +1,10 @@
+// Runs the JavaScript tests against the built package, and the Catch2 tests natively.
+import { join } from 'node:path';
+import { buildTarget } from './cmake.mjs';
+import { run, runNodeTests } from './process.mjs';
+import { installToolchain } from './toolchain.mjs';
+
+await import('./build.mjs');
+const toolchain = await installToolchain();
+run(join(buildTarget(toolchain, 'native', 'rowrex_tests'), 'rowrex_tests'), [], { env: toolchain.env });
+runNodeTests('tests/js');

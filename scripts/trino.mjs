@@ -1,0 +1,81 @@
+// Runs a one-node Trino on loopback, as the reference that the integration tests compare with.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { condaEnvironment } from './toolchain.mjs';
+
+const STARTUP_SECONDS = 300;
+
+/** @returns {Promise<number>} */
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** @param {string} home @param {string} prefix @param {number} port */
+function configure(home, prefix, port) {
+  const files = {
+    'config.properties': [
+      'coordinator=true',
+      'node-scheduler.include-coordinator=true',
+      `http-server.http.port=${port}`,
+      `discovery.uri=http://127.0.0.1:${port}`,
+      `plugin.dir=${join(home, 'plugins')}`,
+    ],
+    'node.properties': [
+      'node.environment=test',
+      `node.data-dir=${join(home, 'data')}`,
+      'node.bind-ip=127.0.0.1',
+      'node.internal-address=127.0.0.1',
+    ],
+    // The tests run many tiny queries, for which the optimising compiler costs more than it saves.
+    'jvm.config': [
+      '-Xmx4G',
+      '-XX:TieredStopAtLevel=1',
+      '-XX:ReservedCodeCacheSize=256M',
+      '-Djdk.attach.allowAttachSelf=true',
+      '-Duser.timezone=UTC',
+    ],
+    'catalog/memory.properties': ['connector.name=memory'],
+  };
+  mkdirSync(join(home, 'etc/catalog'), { recursive: true });
+  for (const [name, lines] of Object.entries(files)) writeFileSync(join(home, 'etc', name), `${lines.join('\n')}\n`);
+  mkdirSync(join(home, 'plugins'));
+  symlinkSync(join(prefix, 'opt/trino-server/plugin/memory'), join(home, 'plugins/memory'));
+}
+
+/** @returns {Promise<{ url: string, stop: () => void }>} */
+export async function startTrino() {
+  const prefix = await condaEnvironment('trino', ['trino-server=434']);
+  const home = mkdtempSync(join(tmpdir(), 'rowrex-trino-'));
+  const port = await freePort();
+  configure(home, prefix, port);
+  const log = join(home, 'log');
+  const output = openSync(log, 'w');
+  const server = spawn(join(prefix, 'bin/trino-server'), ['run', '--etc-dir', join(home, 'etc')], {
+    env: { ...process.env, PATH: `${join(prefix, 'bin')}${delimiter}${process.env.PATH}` },
+    stdio: ['ignore', output, output],
+  });
+  const stop = () => {
+    server.kill('SIGKILL');
+    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+  };
+  process.on('exit', stop);
+
+  const url = `http://127.0.0.1:${port}`;
+  for (let second = 0; second < STARTUP_SECONDS && server.exitCode === null; second++) {
+    const info = await fetch(`${url}/v1/info`)
+      .then((response) => response.json())
+      .catch(() => undefined);
+    if (info?.starting === false) return { url, stop };
+    await setTimeout(1000);
+  }
+  throw new Error(`Trino did not start:\n${readFileSync(log, 'utf8').slice(-4000)}`);
+}
