@@ -38,7 +38,7 @@ QueryResult Engine::run(const std::string& text, Catalog& catalog, RunOptions op
 }
 
 void Engine::defineFunction(const UserFunction& function) {
-  if (isContextualFunction(function.name)) {
+  if (function.name == "count" || isContextualFunction(function.name)) {
     inputError("invalid_function", concat("`", function.name, "` has a meaning of its own in patterns or windows"),
                "choose another name");
   }

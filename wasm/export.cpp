@@ -109,10 +109,9 @@ val exportMatches(const Matches& matches) {
   exported.set("variables", val::array(log.variables));
   exported.set("starts", copyAs<uint32_t>(log.starts));
   exported.set("lengths", copyAs<uint32_t>(log.lengths));
-  exported.set("runs", copyAs<uint32_t>(log.runs));
-  exported.set("runShift", MatchLog::kRunShift);
+  exported.set("labels", copyAs<uint16_t>(log.labels));
   exported.set("firstMatches", copyAs<uint32_t>(log.firstMatches));
-  if (log.sourceRows && !log.runs.empty()) exported.set("sourceRows", copyAs<uint32_t>(*log.sourceRows));
+  if (log.sourceRows && !log.labels.empty()) exported.set("sourceRows", copyAs<uint32_t>(*log.sourceRows));
   exported.set("partitionKeys", exportColumns(matches.partitionKeys));
   return exported;
 }

@@ -14,7 +14,7 @@ namespace rowrex {
 /// A vector of plain values that leaves new elements unwritten, which saves a pass over every column.
 template <class T>
 class Buffer {
-  static_assert(std::is_trivially_copyable_v<T>);
+  static_assert(std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>);
 
  public:
   Buffer() = default;
@@ -71,7 +71,8 @@ class Buffer {
  private:
   [[gnu::noinline]] void reallocate(size_t needed) {
     const uint64_t capacity = std::max<uint64_t>(needed, uint64_t{capacity_} + capacity_ / 2 + 4);
-    void* data = capacity <= SIZE_MAX / sizeof(T) ? std::realloc(data_, capacity * sizeof(T)) : nullptr;
+    void* data =
+        capacity <= SIZE_MAX / sizeof(T) ? std::realloc(static_cast<void*>(data_), capacity * sizeof(T)) : nullptr;
     if (data == nullptr) throw std::bad_alloc();
     data_ = static_cast<T*>(data);
     capacity_ = capacity;

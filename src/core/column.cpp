@@ -6,10 +6,10 @@ namespace rowrex {
 namespace {
 
 template <class T>
-Buffer<T> gather(const Buffer<T>& source, std::span<const RowId> rows, bool hasGaps, T gap) {
+Buffer<T> gather(const Buffer<T>& source, std::span<const RowId> rows, bool anyGaps, T gap) {
   Buffer<T> result(rows.size());
   const T* values = source.data();
-  if (hasGaps) {
+  if (anyGaps) {
     std::ranges::transform(rows, result.data(), [=](RowId row) { return row == kNoRow ? gap : values[row]; });
   } else {
     std::ranges::transform(rows, result.data(), [=](RowId row) { return values[row]; });
@@ -48,17 +48,19 @@ void Column::deriveStates() {
   if (contains<int32_t>(narrow, 0)) states = nullWhere<int32_t>(narrow, 0);
 }
 
+bool hasGaps(std::span<const RowId> rows) { return contains(rows, kNoRow); }
+
 Column take(const Column& column, std::span<const RowId> rows) {
-  const bool hasGaps = contains(rows, kNoRow);
+  const bool anyGaps = hasGaps(rows);
   Column result{.type = column.type, .dictionary = column.dictionary, .storage = column.storage};
   if (column.isNarrow() || column.dictionary) {
-    result.narrow = gather(column.narrow, rows, hasGaps, 0);
+    result.narrow = gather(column.narrow, rows, anyGaps, 0);
   } else {
-    result.wide = gather<Cell>(column.wide, rows, hasGaps, 0);
+    result.wide = gather<Cell>(column.wide, rows, anyGaps, 0);
   }
   if (column.mayHaveNulls()) {
-    result.states = gather(column.states, rows, hasGaps, State::Null);
-  } else if (hasGaps) {
+    result.states = gather(column.states, rows, anyGaps, State::Null);
+  } else if (anyGaps) {
     result.states = nullWhere(rows, kNoRow);
   }
   return result;

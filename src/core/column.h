@@ -44,6 +44,8 @@ using ColumnPtr = std::shared_ptr<const Column>;
 
 inline ColumnPtr share(Column column) { return std::make_shared<const Column>(std::move(column)); }
 
+/// Whether any is kNoRow.
+bool hasGaps(std::span<const RowId> rows);
 /// The given rows, in their order. kNoRow gives NULL.
 Column take(const Column& column, std::span<const RowId> rows);
 Column nullColumn(Type type, size_t size);

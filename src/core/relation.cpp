@@ -17,6 +17,11 @@ ColumnPtr Relation::column(ColumnId id) const {
   return entry.column;
 }
 
+bool Relation::mayHaveNulls(ColumnId id) const {
+  const Entry& entry = columns_.at(id);
+  return entry.column->mayHaveNulls() || (entry.rows && hasGaps(*entry.rows));
+}
+
 Relation Relation::select(const Selection& rows) const {
   if (!rows) return *this;
   Relation result(rows->size());

@@ -39,6 +39,8 @@ class Relation {
   void erase(ColumnId id) { columns_.erase(id); }
 
   ColumnPtr column(ColumnId id) const;
+  /// Without gathering the column.
+  bool mayHaveNulls(ColumnId id) const;
   /// The rows of kSourceRow, or null if they are 0, 1, 2, …
   Selection sourceRows() const { return columns_.at(kSourceRow).rows; }
 

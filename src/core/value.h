@@ -22,6 +22,16 @@ struct Value {
   Cell cell = 0;
   State state = State::Null;
 
+  Value() = default;
+  Value(Cell cell, State state) : cell(cell), state(state) {}
+  Value(const Value&) = default;
+  /// Field by field. The default is one 16-byte move, which stalls if the fields were only just written.
+  Value& operator=(const Value& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    cell = other.cell;
+    state = other.state;
+    return *this;
+  }
+
   static Value ofInteger(int64_t value) { return {value, State::Valid}; }
   static Value ofBoolean(bool value) { return ofInteger(value ? 1 : 0); }
   static Value ofReal(double value) { return ofInteger(std::bit_cast<Cell>(value)); }

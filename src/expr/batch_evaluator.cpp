@@ -28,7 +28,7 @@ bool allValid(const State* states, size_t count) {
 
 template <class T>
 void zeroNulls(T* __restrict cells, const State* states, size_t count) {
-  constexpr size_t kStride = 32;  // NULLs are usually rare
+  constexpr size_t kStride = 16;  // NULLs are usually rare
   for (size_t begin = 0; begin < count; begin += kStride) {
     if (begin + kStride <= count && allValid(states + begin, kStride)) continue;
     for (size_t i = begin; i < std::min(begin + kStride, count); ++i) cells[i] &= static_cast<T>(states[i]) - 1;

@@ -60,6 +60,8 @@ struct Body {
   Sees sees = Sees::Values;
   /// Optional. Returns false to leave the rows to `run`, which then says which one failed and why.
   bool (*kernel)(const KernelCall&) = nullptr;
+  /// Optional. `run` without its overheads, for valid arguments and a valid result; in any other case it returns false.
+  bool (*shortcut)(const Value* const* arguments, Value& result) = nullptr;
 };
 
 /// A typed expression. An ExprBuilder makes and owns it.

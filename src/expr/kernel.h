@@ -40,11 +40,22 @@ T fromCell(Cell cell) {
 }
 
 template <class T>
-Cell toCell(T value) {
+Cell toCell(T result) {
   if constexpr (std::is_same_v<T, double>) {
-    return std::bit_cast<Cell>(value);
+    return std::bit_cast<Cell>(result);
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return static_cast<Cell>(result);
   } else {
-    return static_cast<Cell>(value);
+    return toCell(result.value);
+  }
+}
+
+template <class T>
+bool hasFailed([[maybe_unused]] T result) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return false;
+  } else {
+    return result.failed;
   }
 }
 
@@ -69,11 +80,17 @@ struct Lift<kOp, std::index_sequence<kIndex...>> {
 
   static Value runStrict(const Call& call) {
     const auto result = apply(call[kIndex].cell...);
-    if constexpr (std::is_arithmetic_v<decltype(result)>) {
-      return Value::ofInteger(toCell(result));
-    } else {
-      return result.failed ? call.fail(result.kWhy.code, result.kWhy.message) : Value::ofInteger(toCell(result.value));
+    if constexpr (!std::is_arithmetic_v<decltype(result)>) {
+      if (result.failed) return call.fail(result.kWhy.code, result.kWhy.message);
     }
+    return Value::ofInteger(toCell(result));
+  }
+
+  static bool shortcutStrict(const Value* const* arguments, Value& value) {
+    if (!(arguments[kIndex]->isValid() && ...)) return false;
+    const auto result = apply(arguments[kIndex]->cell...);
+    value = Value::ofInteger(toCell(result));
+    return !hasFailed(result);
   }
 
   static bool loopStrict(const KernelCall& call) {
@@ -82,12 +99,8 @@ struct Lift<kOp, std::index_sequence<kIndex...>> {
     Cell failed = 0;
     for (size_t row = 0, count = call.count; row < count; ++row) {
       const auto result = apply(inputs[kIndex][row]...);
-      if constexpr (std::is_arithmetic_v<decltype(result)>) {
-        cells[row] = toCell(result);
-      } else {
-        cells[row] = toCell(result.value);
-        failed |= result.failed ? 1 : 0;
-      }
+      cells[row] = toCell(result);
+      failed |= hasFailed(result) ? 1 : 0;
     }
     return failed == 0;
   }
@@ -117,7 +130,8 @@ struct Lift<kOp, std::index_sequence<kIndex...>> {
 /// For a function of `int64_t`, `double` and `bool` that returns one of them, plain or Checked.
 template <auto kOp>
 constexpr Body strictBody() {
-  return {detail::Lift<kOp>::runStrict, Body::Sees::Values, detail::Lift<kOp>::loopStrict};
+  return {detail::Lift<kOp>::runStrict, Body::Sees::Values, detail::Lift<kOp>::loopStrict,
+          detail::Lift<kOp>::shortcutStrict};
 }
 
 /// For a function of Values that gives a valid result whenever all of them are valid.

@@ -24,7 +24,7 @@ RowEvaluator::RowEvaluator(const Expr& expr, const PlaceOf& placeOf, Arena& aren
   for (const Schedule::Node& node : schedule.nodes) argumentCount += node.arguments.size();
   // Reserved in full, because the calls point into both.
   arguments_.reserve(argumentCount);
-  results_.reserve(schedule.nodes.size());
+  steps_.reserve(schedule.nodes.size());
 
   std::vector<const Value*> places;
   for (const Schedule::Node& node : schedule.nodes) {
@@ -32,11 +32,13 @@ RowEvaluator::RowEvaluator(const Expr& expr, const PlaceOf& placeOf, Arena& aren
       places.push_back(node.expr->isConstant() ? &node.expr->constant : placeOf(node.expr->column));
       continue;
     }
-    calls_.push_back({*node.expr, arguments_.end(), arena, host});
+    steps_.push_back({{}, node.expr->body.shortcut, {*node.expr, arguments_.end(), arena, host}});
     for (const uint32_t argument : node.arguments) arguments_.push_back(places[argument]);
-    places.push_back(results_.extend(1));
+    places.push_back(&steps_.back().result);
   }
   root_ = places.back();
 }
+
+void RowEvaluator::runInFull(Step& step) { step.result = invoke(step.call); }
 
 }  // namespace rowrex

@@ -31,14 +31,23 @@ class RowEvaluator {
   RowEvaluator(RowEvaluator&&) = default;
 
   const Value& run() {
-    Value* result = results_.data();
-    for (const Call& call : calls_) *result++ = invoke(call);
+    for (Step& step : steps_) {
+      if (step.shortcut == nullptr || !step.shortcut(step.call.arguments, step.result)) [[unlikely]]
+        runInFull(step);
+    }
     return *root_;
   }
 
  private:
-  std::vector<Call> calls_;
-  Buffer<Value> results_;
+  struct Step {
+    Value result;
+    decltype(Body::shortcut) shortcut;
+    Call call;
+  };
+
+  static void runInFull(Step& step);
+
+  std::vector<Step> steps_;
   Buffer<const Value*> arguments_;
   const Value* root_ = nullptr;
 };

@@ -22,21 +22,23 @@ Backtracker::Backtracker(const MatchClause& clause, const Relation& input, bool 
       memo_(clause, valuesOfVariables(), input.size()),
       budget_(context.limits().backtrackBudget(input.size())) {}
 
-std::vector<std::vector<Backtracker::Test>> Backtracker::makeTests(bool retestRows) {
-  std::vector<std::vector<Test>> tests;
+std::vector<Backtracker::Test> Backtracker::makeTests(bool retestRows) {
+  const auto& values = clause_.conditionValues;
+  std::vector<Test> tests;
   for (const Condition& condition : clause_.conditions) {
+    const VariableId variable = tests.size();
     Exprs conjuncts = retestRows ? condition.ofRow : Exprs();
     conjuncts.insert(conjuncts.end(), condition.ofMatch.begin(), condition.ofMatch.end());
-    tests.emplace_back();
+    Test& test = tests.emplace_back();
     for (const Expr* conjunct : conjuncts) {
-      std::vector<size_t> values;
+      std::vector<PartialMatch::Reader*> readers;
       const auto placeOf = [&](ColumnId id) {
-        values.push_back(std::ranges::find(clause_.conditionValues, id, &MatchValue::id) -
-                         clause_.conditionValues.begin());
-        return match_.placeOf(values.back());
+        const auto value = std::ranges::find(values, id, &MatchValue::id);
+        test.needsTestedRow = test.needsTestedRow || PartialMatch::needsTestedRow(clause_, *value, variable);
+        return &readers.emplace_back(&match_.readerOf(value - values.begin()))->current;
       };
       RowEvaluator evaluator(*conjunct, placeOf, scratch_, context_.host());
-      tests.back().push_back({std::move(values), std::move(evaluator)});
+      test.conjuncts.push_back({std::move(readers), std::move(evaluator)});
     }
   }
   return tests;
@@ -44,9 +46,11 @@ std::vector<std::vector<Backtracker::Test>> Backtracker::makeTests(bool retestRo
 
 std::vector<std::vector<size_t>> Backtracker::valuesOfVariables() const {
   std::vector<std::vector<size_t>> valuesOf;
-  for (const auto& tests : tests_) {
+  for (const Test& test : tests_) {
     auto& values = valuesOf.emplace_back();
-    for (const Test& test : tests) values.insert(values.end(), test.values.begin(), test.values.end());
+    for (const Conjunct& conjunct : test.conjuncts) {
+      for (const auto* reader : conjunct.readers) values.push_back(reader->value - clause_.conditionValues.data());
+    }
   }
   return valuesOf;
 }
@@ -61,62 +65,81 @@ bool Backtracker::walk(const Attempt& attempt, Buffer<Label>& labels) {
   return found;
 }
 
+Backtracker::Frame Backtracker::frameAt(PositionId position) const {
+  const auto successors = automaton_.successors(position);
+  return {position, successors.data(), successors.data() + successors.size()};
+}
+
 bool Backtracker::search(const Attempt& attempt) {
-  constexpr uint64_t kStepsBetweenChecks = 1024;
   match_.begin(attempt.start, attempt.matchNumber, attempt.visible);
   frames_.clear();
-  frames_.push_back({PositionAutomaton::start(attempt.start == attempt.partition.begin), 0});
-  for (;;) {
-    if (steps_ - stepsAccountedFor_ >= kStepsBetweenChecks || steps_ > budget_) [[unlikely]]
+  Frame frame = frameAt(PositionAutomaton::start(attempt.start == attempt.partition.begin));
+  for (RowId row = attempt.start;;) {
+    if (steps_ > nextAccounting_) [[unlikely]]
       accountForSteps();
-    if (match_.end() < attempt.visible.end && advance(frames_.back())) continue;
-    const PositionId position = frames_.back().position;
-    if (automaton_.accepts(position, match_.end() == attempt.partition.end)) return true;
-    frames_.pop_back();
+    if (row < attempt.visible.end && advance(frame, row)) {
+      frames_.push_back(frame);
+      frame = frameAt(frame.next[-1]);
+      ++row;
+      continue;
+    }
+    if (automaton_.accepts(frame.position, row == attempt.partition.end)) return true;
     if (frames_.empty()) return false;
-    if (usesMemoAt(position)) memo_.noteFailure(position, match_, steps_);
+    if (usesMemoAt(frame.position)) [[unlikely]]
+      memo_.noteFailure(frame.position, match_, steps_);
     match_.pop();
+    frame = frames_.back();
+    frames_.pop_back();
+    --row;
   }
 }
 
-/// Takes the next row at the frame's best remaining successor, if any fits.
-bool Backtracker::advance(Frame& frame) {
-  const auto successors = automaton_.successors(frame.position);
-  if (frame.tried == successors.size()) return false;
-  const BackwardDfa& dfa = *viability_.blockAt(match_.end()).dfa;
-  const SetWord* viable = dfa.setOf(viability_.states()[match_.end()]).data();
-  while (frame.tried < successors.size()) {
-    const PositionId next = successors[frame.tried++];
+/// Takes the row at the frame's best remaining successor, if any fits.
+bool Backtracker::advance(Frame& frame, RowId row) {
+  if (frame.next == frame.end) return false;
+  const BackwardDfa& dfa = *viability_.blockAt(row).dfa;
+  const SetWord* viable = dfa.setOf(viability_.states()[row]).data();
+  do {
+    const PositionId position = *frame.next++;
     ++steps_;
-    if (!setContains(viable, next)) continue;
-    match_.push(Label(automaton_[next]));
-    if (passes(automaton_[next].variable) && !(usesMemoAt(next) && memo_.hasFailed(next, match_, steps_))) {
-      frames_.push_back({next, 0});
-      return true;
-    }
-    match_.pop();
+    if (setContains(viable, position) && take(position, row)) return true;
+  } while (frame.next != frame.end);
+  return false;
+}
+
+bool Backtracker::take(PositionId position, RowId row) {
+  const Label label(automaton_[position]);
+  Test& test = tests_[label.variable()];
+  if (test.needsTestedRow) match_.push(label);
+  if (!passes(test, row)) {
+    if (test.needsTestedRow) match_.pop();
+    return false;
   }
+  if (!test.needsTestedRow) match_.push(label);
+  if (!usesMemoAt(position) || !memo_.hasFailed(position, match_, steps_)) [[likely]]
+    return true;
+  match_.pop();
   return false;
 }
 
 /// A conjunct that is not true settles it, even if another one fails.
-bool Backtracker::passes(VariableId variable) {
+bool Backtracker::passes(Test& test, RowId row) {
   Value failure;
   scratch_.clear();
-  for (Test& test : tests_[variable]) {
-    for (const size_t value : test.values) match_.refresh(value);
-    const Value& outcome = test.evaluator.run();
-    if (outcome.isFailed()) [[unlikely]] {
-      if (!failure.isFailed()) failure = copyValue(Kind::Boolean, outcome, scratch_);
-    } else if (!outcome.isTrue()) {
-      return false;
-    }
+  for (Conjunct& conjunct : test.conjuncts) {
+    for (PartialMatch::Reader* reader : conjunct.readers) match_.refresh(*reader, row);
+    const Value& outcome = conjunct.evaluator.run();
+    if (outcome.cell == 0) return false;
+    if (outcome.isFailed() && !failure.isFailed()) [[unlikely]]
+      failure = copyValue(Kind::Boolean, outcome, scratch_);
   }
   failure.orRaise();
   return true;
 }
 
 void Backtracker::accountForSteps() {
+  constexpr uint64_t kStepsBetweenChecks = 1024;
+  nextAccounting_ = std::min(steps_ + kStepsBetweenChecks, budget_);
   context_.spend((steps_ - std::exchange(stepsAccountedFor_, steps_)) * 4);
   if (steps_ <= budget_) return;
   limitError(

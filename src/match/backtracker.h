@@ -25,26 +25,35 @@ class Backtracker {
   bool walk(const Attempt& attempt, Buffer<Label>& labels);
 
  private:
-  struct Test {
-    std::vector<size_t> values;
+  struct Conjunct {
+    std::vector<PartialMatch::Reader*> readers;
     RowEvaluator evaluator;
+  };
+
+  /// What is left to test of a variable's condition.
+  struct Test {
+    std::vector<Conjunct> conjuncts;
+    bool needsTestedRow = false;
   };
 
   /// The start, or a row that was taken, with the successors that are yet to be tried from it.
   struct Frame {
     PositionId position;
-    uint32_t tried;
+    const PositionId* next;
+    const PositionId* end;
   };
 
-  std::vector<std::vector<Test>> makeTests(bool retestRows);
+  std::vector<Test> makeTests(bool retestRows);
   std::vector<std::vector<size_t>> valuesOfVariables() const;
-  bool search(const Attempt& attempt);
-  bool advance(Frame& frame);
-  bool passes(VariableId variable);
+  Frame frameAt(PositionId position) const;
+  [[gnu::noinline]] bool search(const Attempt& attempt);
+  bool advance(Frame& frame, RowId row);
+  bool take(PositionId position, RowId row);
+  bool passes(Test& test, RowId row);
   bool usesMemoAt(PositionId position) const {
     return memo_.isWorthUsing(steps_ - stepsBeforeAttempt_) && automaton_[position].isJoin;
   }
-  void accountForSteps();
+  [[gnu::noinline]] void accountForSteps();
 
   const MatchClause& clause_;
   const PositionAutomaton& automaton_;
@@ -52,7 +61,7 @@ class Backtracker {
   RunContext& context_;
   PartialMatch match_;
   Arena scratch_;
-  std::vector<std::vector<Test>> tests_;
+  std::vector<Test> tests_;
   FailureMemo memo_;
   Buffer<Frame> frames_;
   RowRange memoVisible_;
@@ -61,6 +70,7 @@ class Backtracker {
   uint64_t steps_ = 0;
   uint64_t stepsBeforeAttempt_ = 0;
   uint64_t stepsAccountedFor_ = 0;
+  uint64_t nextAccounting_ = 0;
 };
 
 }  // namespace rowrex

@@ -35,20 +35,51 @@ BackwardDfa::BackwardDfa(const MatchClause& clause, const RowSymbols& symbols, u
 }
 
 RowId BackwardDfa::scan(RowRange rows, DfaState after, DfaState* states, bool mayStop) {
-  const Symbol* symbols = symbols_.data();
-  const uint32_t slots = symbolSlots_;
-  const uint32_t* table = table_.data();
   context_.spend(rows.size());
-  for (RowId row = rows.end; row-- > rows.begin;) {
-    DfaState state = (table + std::min(symbols[row], slots))[after];
-    if (state == kUnknown) [[unlikely]] {
-      if (mayStop && index_.size() + 1 >= capacity_) return row + 1;
-      state = computeTransition(after, symbols[row]);
-      table = table_.data();
-    }
-    states[row] = after = state;
+  for (RowId row = rows.end;;) {
+    const RowId reached = followKnown({rows.begin, row}, after, states);
+    if (reached == rows.begin || (mayStop && index_.size() + 1 >= capacity_)) return reached;
+    if (reached < row) after = states[reached];
+    row = reached - 1;
+    states[row] = after = computeTransition(after, symbols_.data()[row]);
   }
-  return rows.begin;
+}
+
+/// Each look-up has to wait for the one before, so two stretches of rows are read side by side. The earlier stretch
+/// starts from a guess, and is mended until the true states meet the guessed ones, which for most patterns is at once.
+RowId BackwardDfa::followKnown(RowRange rows, DfaState after, DfaState* states) const {
+  constexpr uint32_t kStretch = 256;
+  const auto next = [symbols = symbols_.data(), table = table_.data(), slots = symbolSlots_](
+                        DfaState state, RowId row) { return (table + std::min(symbols[row], slots))[state]; };
+  RowId row = rows.end;
+  while (row > rows.begin) {
+    RowRange guessed;
+    RowId stop = rows.begin;
+    if (row - rows.begin >= 2 * kStretch) {
+      stop = row - 2 * kStretch;
+      const RowId middle = row - kStretch;
+      for (DfaState guess = after; row > middle; --row) {
+        const DfaState state = next(after, row - 1);
+        guess = next(guess, row - 1 - kStretch);
+        if (state == kUnknown || guess == kUnknown) [[unlikely]]
+          break;
+        states[row - 1] = after = state;
+        states[row - 1 - kStretch] = guess;
+      }
+      guessed = {row - kStretch, middle};
+    }
+    while (row > stop) {
+      after = next(after, row - 1);
+      if (after == kUnknown) [[unlikely]]
+        return row;
+      if (guessed.contains(--row) && states[row] == after) {
+        row = guessed.begin;
+        after = states[row];
+      }
+      states[row] = after;
+    }
+  }
+  return row;
 }
 
 DfaState BackwardDfa::restartFrom(std::span<const SetWord> set) {
@@ -74,7 +105,8 @@ DfaState BackwardDfa::computeTransition(DfaState after, Symbol symbol) {
 PositionId BackwardDfa::computeChoice(DfaState state, PositionId from) {
   const PositionAutomaton& automaton = clause_.pattern->forward;
   const auto successors = automaton.successors(from);
-  const auto viable = std::ranges::find_if(successors, [&](PositionId to) { return isViable(state, to); });
+  const auto viable =
+      std::ranges::find_if(successors, [&](PositionId to) { return setContains(setOf(state).data(), to); });
   const PositionId otherwise = automaton.accepts(from, false) ? kAccept : kFail;
   const PositionId choice = viable != successors.end() ? *viable : otherwise;
   context_.spend(viable - successors.begin());

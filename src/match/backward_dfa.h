@@ -10,7 +10,7 @@ using DfaState = uint32_t;
 /// The backward DFA, built only as far as the input leads, in a cache of bounded size.
 class BackwardDfa {
  public:
-  /// What `choose` gives if there is no position to move to.
+  /// The choice if there is no position to move to.
   static constexpr PositionId kAccept = UINT32_MAX - 2;
   static constexpr PositionId kFail = UINT32_MAX - 1;
   /// The state after a partition's last row.
@@ -23,13 +23,25 @@ class BackwardDfa {
   /// which is above `rows.begin` only if `mayStop` is set and the cache filled up.
   RowId scan(RowRange rows, DfaState after, DfaState* states, bool mayStop);
 
-  bool isViable(DfaState state, PositionId position) const { return setContains(setOf(state).data(), position); }
+  /// Where a row in some state goes from some position: the most preferred successor that is viable. A walk keeps one
+  /// of these in registers. Scanning or restarting the DFA invalidates it.
+  class Choices {
+   public:
+    explicit Choices(BackwardDfa& dfa)
+        : dfa_(dfa), table_(dfa.table_.data() + dfa.firstChoice_), slots_(dfa.choiceSlots_) {}
 
-  /// Where a row in this state goes from `from`: the most preferred successor that is viable.
-  PositionId choose(DfaState state, PositionId from) {
-    const PositionId known = from < choiceSlots_ ? table_[state + firstChoice_ + from] : kUnknown;
-    return known != kUnknown ? known : computeChoice(state, from);
-  }
+    PositionId operator()(DfaState state, PositionId from) const {
+      const PositionId known = from < slots_ ? (table_ + state)[from] : kUnknown;
+      if (known == kUnknown) [[unlikely]]
+        return dfa_.computeChoice(state, from);
+      return known;
+    }
+
+   private:
+    BackwardDfa& dfa_;
+    const uint32_t* table_;
+    uint32_t slots_;
+  };
 
   std::span<const SetWord> setOf(DfaState state) const { return setAt(table_[state + setSlot_]); }
   /// Empties the cache, and returns the new id of this set. An empty span stands for kEnd.
@@ -39,8 +51,10 @@ class BackwardDfa {
   static constexpr uint32_t kUnknown = UINT32_MAX;
 
   std::span<const SetWord> setAt(size_t index) const { return {&sets_[index * words_], words_}; }
+  /// Like `scan`, but stops at the first transition that has not been computed.
+  RowId followKnown(RowRange rows, DfaState after, DfaState* states) const;
   DfaState computeTransition(DfaState after, Symbol symbol);
-  PositionId computeChoice(DfaState state, PositionId from);
+  [[gnu::noinline]] PositionId computeChoice(DfaState state, PositionId from);
   const SetWord* allowedBy(Symbol symbol);
   /// Of the set that was just appended to `sets_`.
   DfaState internLastSet();

@@ -20,11 +20,13 @@ struct Match {
 /// Matches are measured some thousand rows at a time: enough for column-wise work, and bounded even where overlapping
 /// matches hold far more rows than the input.
 struct MatchBatch {
+  static constexpr uint32_t kFull = 8192;
+
   Buffer<Match> matches;
   /// Of all the matches, one after the other.
   Buffer<Label> labels;
 
-  bool isFull() const { return labels.size() + matches.size() >= 8192; }
+  bool isFull() const { return labels.size() + matches.size() >= kFull; }
   void clear() {
     matches.clear();
     labels.clear();

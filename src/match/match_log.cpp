@@ -1,31 +1,33 @@
 #include "match/match_log.h"
 
-#include "core/limits.h"
+#include <algorithm>
 
 namespace rowrex {
 
 void MatchLog::add(const MatchBatch& batch) {
-  static_assert(kMaxPatternVariables <= 1 << kRunShift);
-  constexpr size_t kLongestRun = UINT32_MAX >> kRunShift;
-  for (const Match& match : batch.matches) {
-    if (match.number == 1) firstMatches.push_back(starts.size());
-    starts.push_back(match.start);
-    lengths.push_back(match.length);
+  constexpr size_t kLongMatch = 64;
+  const uint32_t before = starts.size();
+  RowId* start = starts.extend(batch.matches.size());
+  uint32_t* length = lengths.extend(batch.matches.size());
+  for (uint32_t i = 0; i < batch.matches.size(); ++i) {
+    const Match& match = batch.matches[i];
+    if (match.number == 1) firstMatches.push_back(before + i);
+    start[i] = match.start;
+    length[i] = match.length;
   }
-  for (size_t begin = 0; begin < batch.labels.size(); begin += kLongestRun) {
-    const auto labels = std::span(batch.labels).subspan(begin, std::min(kLongestRun, batch.labels.size() - begin));
-    // Without a branch, since where a run ends cannot be predicted.
-    uint32_t* run = runs.extend(labels.size());
-    uint32_t variable = labels[0].variable();
-    uint32_t length = 0;
-    for (const Label label : labels) {
-      const uint32_t continues = label.variable() == variable ? 1 : 0;
-      variable = label.variable();
-      run += 1 - continues;
-      length = length * continues + 1;
-      *run = length << kRunShift | variable;
-    }
-    runs.resize(run + 1 - runs.data());
+  // Looking for repeats is slower than copying. It is for long matches, which can overlap into far more labels than
+  // rows.
+  if (batch.labels.size() <= batch.matches.size() * kLongMatch) {
+    std::ranges::transform(batch.labels, labels.extend(batch.labels.size()), &Label::variable);
+    return;
+  }
+  for (const Label* next = batch.labels.begin(); next != batch.labels.end();) {
+    const VariableId variable = next++->variable();
+    const Label* repeats = next;
+    next = std::find_if(next, next + std::min<size_t>(batch.labels.end() - next, kRepeat - 1),
+                        [=](Label label) { return label.variable() != variable; });
+    labels.push_back(variable);
+    if (next != repeats) labels.push_back(kRepeat | (next - repeats));
   }
 }
 

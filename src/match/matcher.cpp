@@ -12,9 +12,43 @@
 
 namespace rowrex {
 
+/// Walks the rows of one block.
+struct Matcher::Walker {
+  BackwardDfa::Choices choose;
+  const DfaState* states;
+  const Label* labelOf;
+  RowId end;
+
+  [[gnu::always_inline]] RowId skipFailures(RowId row, RowId partitionBegin) const {
+    if (row == partitionBegin) {
+      if (choose(states[row], PositionAutomaton::start(true)) != BackwardDfa::kFail) return row;
+      ++row;
+    }
+    while (row < end && choose(states[row], PositionAutomaton::start(false)) == BackwardDfa::kFail) ++row;
+    return row;
+  }
+
+  /// Takes rows until the position is kAccept or the block ends, and returns how many.
+  [[gnu::always_inline]] uint32_t walk(RowId start, PositionId& position, Label* labels) const {
+    RowId row = start;
+    while (row < end && (position = choose(states[row], position)) != BackwardDfa::kAccept)
+      labels[row++ - start] = labelOf[position];
+    return row - start;
+  }
+};
+
+inline Matcher::Walker Matcher::walkerAt(RowId row) {
+  const Viability::Block& block = viability_.blockAt(row);
+  return {BackwardDfa::Choices(*block.dfa), viability_.states(), labelOf_.data(), block.rows.end};
+}
+
 Matcher::Matcher(const MatchClause& clause, const Relation& input, std::span<const RowId> bounds, bool framed,
                  RunContext& context)
-    : clause_(clause), symbols_(clause, input, bounds, context), viability_(clause, symbols_, input.size(), context) {
+    : clause_(clause),
+      context_(context),
+      rows_(input.size()),
+      symbols_(clause, input, bounds, context),
+      viability_(clause, symbols_, input.size(), context) {
   const bool readsMatch =
       std::ranges::any_of(clause.conditions, [](const Condition& condition) { return !condition.ofMatch.empty(); });
   if (readsMatch || framed || symbols_.anyFailed())
@@ -30,43 +64,68 @@ void Matcher::enterPartition(RowRange partition) {
 }
 
 RowId Matcher::nextCandidate(RowId row) {
-  const DfaState* states = viability_.states();
   while (row < partition_.end) {
-    const Viability::Block& block = viability_.blockAt(row);
-    BackwardDfa& dfa = *block.dfa;
-    if (row == partition_.begin) {
-      if (dfa.choose(states[row], PositionAutomaton::start(true)) != BackwardDfa::kFail) return row;
-      ++row;
-    }
-    for (const RowId end = block.rows.end; row < end; ++row) {
-      if (dfa.choose(states[row], PositionAutomaton::start(false)) != BackwardDfa::kFail) return row;
-    }
+    const Walker walker = walkerAt(row);
+    row = walker.skipFailures(row, partition_.begin);
+    if (row < walker.end) break;
   }
-  return partition_.end;
+  return row;
 }
 
 bool Matcher::match(const Attempt& attempt, Buffer<Label>& labels) {
   if (backtracker_) return backtracker_->walk(attempt, labels);
-  walk(attempt, labels);
+  labels.reserve(labels.size() + (partition_.end - attempt.start));
+  PositionId position = PositionAutomaton::start(attempt.start == partition_.begin);
+  for (RowId row = attempt.start; row < partition_.end && position != BackwardDfa::kAccept;) {
+    const uint32_t taken = walkerAt(row).walk(row, position, labels.end());
+    labels.extend(taken);
+    row += taken;
+  }
   return true;
 }
 
-void Matcher::walk(const Attempt& attempt, Buffer<Label>& labels) {
-  const DfaState* states = viability_.states();
-  const Label* labelOf = labelOf_.data();
-  labels.reserve(labels.size() + (partition_.end - attempt.start));
-  Label* next = labels.end();
-  PositionId position = PositionAutomaton::start(attempt.start == partition_.begin);
-  for (RowId row = attempt.start; row < partition_.end && position != BackwardDfa::kAccept;) {
-    const Viability::Block& block = viability_.blockAt(row);
-    BackwardDfa& dfa = *block.dfa;
-    for (const RowId end = block.rows.end; row < end; ++row) {
-      position = dfa.choose(states[row], position);
-      if (position == BackwardDfa::kAccept) break;
-      *next++ = labelOf[position];
+void Matcher::findMatches(Cursor& cursor, MatchBatch& batch) {
+  while (!batch.isFull()) {
+    if (!backtracker_ && cursor.row < partition_.end) findMatchesInBlock(cursor, batch);
+    cursor.row = nextCandidate(cursor.row);
+    if (cursor.row == partition_.end) return;
+    context_.setProgress(cursor.row, rows_);
+    const uint32_t firstLabel = batch.labels.size();
+    if (!match({cursor.row, cursor.matchNumber, partition_, partition_}, batch.labels)) {
+      ++cursor.row;
+      continue;
     }
+    const auto labels = std::span(batch.labels).subspan(firstLabel);
+    batch.matches.push_back(
+        {cursor.row, static_cast<uint32_t>(labels.size()), cursor.matchNumber++, firstLabel, partition_});
+    cursor.row = resumeAfter(cursor.row, labels);
   }
-  labels.resize(next - labels.data());
+}
+
+/// The same search in one tight loop, for as long as it needs no other block.
+void Matcher::findMatchesInBlock(Cursor& cursor, MatchBatch& batch) {
+  const Walker walker = walkerAt(cursor.row);
+  const RowRange partition = partition_;
+  const bool skipsPastLastRow = clause_.afterMatch.skip == Skip::PastLastRow;
+  batch.labels.reserve(MatchBatch::kFull + batch.labels.size() + (walker.end - cursor.row));
+  batch.matches.reserve(MatchBatch::kFull + 1);
+  Label* labels = batch.labels.data();
+  Match* matches = batch.matches.data();
+  uint32_t labelCount = batch.labels.size();
+  uint32_t matchCount = batch.matches.size();
+  auto [row, number] = cursor;
+  while (labelCount + matchCount < MatchBatch::kFull &&
+         (row = walker.skipFailures(row, partition.begin)) < walker.end) {
+    PositionId position = PositionAutomaton::start(row == partition.begin);
+    const uint32_t length = walker.walk(row, position, labels + labelCount);
+    if (position != BackwardDfa::kAccept && walker.end < partition.end) break;
+    matches[matchCount++] = {row, length, number++, labelCount, partition};
+    row = skipsPastLastRow ? row + std::max(length, 1U) : resumeAfter(row, {labels + labelCount, length});
+    labelCount += length;
+  }
+  batch.labels.resize(labelCount);
+  batch.matches.resize(matchCount);
+  cursor = {row, number};
 }
 
 RowId Matcher::resumeAfter(RowId start, std::span<const Label> labels) const {

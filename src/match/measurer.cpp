@@ -16,6 +16,15 @@ using Source = MatchValue::Source;
 /// The code of a label's name in the dictionary of variable names.
 int32_t codeOf(Label label) { return label.variable() + 1; }
 
+/// `COUNT(A.x)` is `COUNT(A.*)` if x has no NULLs.
+bool countsAllRows(const MatchValue& value, const Relation& input) {
+  const AggregateCall& call = value.aggregate;
+  if (call.name != "count" || call.inputs.size() != 1 || call.filtered || call.distinct ||
+      call.inputs[0]->op != Expr::Op::Column)
+    return false;
+  return value.aggregateReads[0].source == Source::Cell && !input.mayHaveNulls(value.aggregateReads[0].column);
+}
+
 }  // namespace
 
 Measurer::Measurer(const MatchClause& clause, const Relation& input, RunContext& context)
@@ -35,7 +44,7 @@ Measurer::Measurer(const MatchClause& clause, const Relation& input, RunContext&
                                        other.navigation == values[i].navigation);
                              }) -
         values.begin();
-    if (values[i].source != Source::Aggregate) continue;
+    if (values[i].source != Source::Aggregate || countsAllRows(values[i], input)) continue;
     gathered_[i].accumulator = makeAccumulator(values[i].aggregate, context.host());
     gathered_[i].results.emplace(values[i].aggregate.type);
   }
@@ -47,7 +56,7 @@ void Measurer::add(const MatchBatch& batch, std::span<const MeasurePoint> points
   for (size_t i = 0; i < gathered_.size(); ++i) {
     context_.spend(batch.labels.size() + points.size());
     const MatchValue& value = clause_.measureValues[i];
-    if (value.source == Source::Aggregate) {
+    if (gathered_[i].accumulator) {
       aggregate(value, gathered_[i], batch, points);
     } else if (gathered_[i].sharesWith == i) {
       gather(value, gathered_[i], batch, points);
@@ -108,7 +117,7 @@ void Measurer::gather(const MatchValue& value, Gathered& gathered, const MatchBa
       const RowId row = navigate(match, begin, end, {match.start, match.start + match.length});
       return row != kNoRow ? codeOf(batch.labels[match.firstLabel + (row - match.start)]) : 0;
     });
-  } else if (value.source == Source::RowCount) {
+  } else if (value.source != Source::MatchNumber) {
     forEachPoint(gathered.integers, [](const Match&, uint32_t begin, uint32_t end) { return end - begin; });
   } else {
     forEachPoint(gathered.integers, [](const Match& match, uint32_t, uint32_t) { return match.number; });

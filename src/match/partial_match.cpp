@@ -29,8 +29,20 @@ PartialMatch::PartialMatch(const MatchClause& clause, const Relation& input, Run
   }
 }
 
-PartialMatch::Reader PartialMatch::makeReader(const MatchValue& value, const Relation& input) const {
-  return {.value = &value, .column = value.source == Source::Cell ? input.column(value.column) : nullptr};
+PartialMatch::Reader PartialMatch::makeReader(const MatchValue& value, const Relation& input) {
+  if (value.source != Source::Cell) return {.value = &value};
+  Reader reader{.value = &value, .column = input.column(value.column)};
+  if (value.navigation.startsAtCurrentRow()) {
+    reader.way = Reader::Way::CellOfTestedRow;
+  } else if (value.navigation == Navigation{.set = value.navigation.set}) {
+    reader.way = Reader::Way::CellOfLastRow;
+  }
+  return reader;
+}
+
+bool PartialMatch::needsTestedRow(const MatchClause& clause, const MatchValue& value, VariableId tested) {
+  if (value.source != Source::Cell) return true;
+  return !value.navigation.startsAtCurrentRow() && clause.sets[value.navigation.set][tested] != 0;
 }
 
 PartialMatch::Track& PartialMatch::trackOf(SetId set) {
@@ -53,14 +65,6 @@ void PartialMatch::begin(RowId start, uint32_t matchNumber, RowRange visible) {
     if (track) track->rows.clear();
   }
   for (Running& running : aggregates_) running.kept = 0;
-}
-
-void PartialMatch::pop() {
-  for (Track* track : tracksOf_[labels_.back().variable()]) {
-    track->rows.pop_back();
-    for (Running* running : track->aggregates) running->kept = std::min<uint32_t>(running->kept, track->rows.size());
-  }
-  labels_.pop_back();
 }
 
 Value PartialMatch::read(const Reader& reader) {
@@ -99,7 +103,8 @@ Value PartialMatch::catchUp(const Reader& reader) {
   }
   for (; running.kept < reader.track->rows.size(); ++running.kept) {
     const Arena::Mark mark = running.arena.mark();
-    for (Reader& read : running.reads) read.current = readAt(read, reader.track->rows[running.kept]);
+    const RowId row = reader.track->rows[running.kept];
+    for (Reader& read : running.reads) read.current = read.column ? (*read.column)[row] : readAt(read, row);
     for (size_t i = 0; i < running.inputs.size(); ++i) {
       running.row[i] = running.inputs[i].run();
       if (!running.row[i].isFailed()) continue;

@@ -19,14 +19,23 @@ class PartialMatch {
     for (Track* track : tracksOf_[label.variable()]) track->rows.push_back(end());
     labels_.push_back(label);
   }
-  void pop();
+  void pop() {
+    for (Track* track : tracksOf_[labels_.back().variable()]) {
+      track->rows.pop_back();
+      for (Running* running : track->aggregates) running->kept = std::min<uint32_t>(running->kept, track->rows.size());
+    }
+    labels_.pop_back();
+  }
 
   std::span<const Label> labels() const { return labels_; }
   RowId end() const { return start_ + labels_.size(); }
 
-  /// Where `refresh` puts a value. Values are numbered as in `MatchClause::conditionValues`.
-  const Value* placeOf(size_t value) const { return &readers_[value].current; }
-  void refresh(size_t value) { readers_[value].current = read(readers_[value]); }
+  /// Reads one of `MatchClause::conditionValues`.
+  struct Reader;
+  Reader& readerOf(size_t value) { return readers_[value]; }
+  /// Sets `reader.current`. The tested row must have been pushed if `needsTestedRow` says so.
+  void refresh(Reader& reader, RowId testedRow);
+  static bool needsTestedRow(const MatchClause& clause, const MatchValue& value, VariableId tested);
 
   /// Appends all that the match so far contributes to this value, now or after any further rows.
   void describe(size_t value, Buffer<Cell>& key);
@@ -40,15 +49,21 @@ class PartialMatch {
     std::vector<Running*> aggregates;
   };
 
+ public:
   struct Reader {
+    /// The two commonest reads take a short cut.
+    enum class Way : uint8_t { CellOfTestedRow, CellOfLastRow, Other };
+
+    Value current;
+    Way way = Way::Other;
     const MatchValue* value = nullptr;
     ColumnPtr column;
     /// Null for the set of all rows.
     Track* track = nullptr;
     Running* running = nullptr;
-    Value current;
   };
 
+ private:
   /// An aggregate, which catches up with its track only when it is read.
   struct Running {
     struct Step {
@@ -70,7 +85,7 @@ class PartialMatch {
   };
 
   Track& trackOf(SetId set);
-  Reader makeReader(const MatchValue& value, const Relation& input) const;
+  static Reader makeReader(const MatchValue& value, const Relation& input);
   uint32_t countOf(const Reader& reader) const {
     return reader.track != nullptr ? reader.track->rows.size() : labels_.size();
   }
@@ -97,5 +112,16 @@ class PartialMatch {
   Buffer<Label> labels_;
   int64_t serial_ = 0;
 };
+
+inline void PartialMatch::refresh(Reader& reader, RowId testedRow) {
+  if (reader.way == Reader::Way::CellOfTestedRow) {
+    const RowId row = visible_.step(testedRow, reader.value->navigation.physicalOffset);
+    reader.current = row != kNoRow ? (*reader.column)[row] : Value();
+  } else if (reader.way == Reader::Way::CellOfLastRow && !reader.track->rows.empty()) {
+    reader.current = (*reader.column)[reader.track->rows.back()];
+  } else {
+    reader.current = read(reader);
+  }
+}
 
 }  // namespace rowrex

@@ -20,21 +20,10 @@ class Output {
   }
 
   void add(const MatchBatch& batch) {
-    points_.clear();
-    for (uint32_t index = 0; index < batch.matches.size(); ++index) {
-      const Match& match = batch.matches[index];
-      if (mode_ == RowsPerMatch::AllWithUnmatched) addUnmatchedBefore(match.start);
-      const size_t firstPoint = points_.size();
-      if (mode_ == RowsPerMatch::One || (match.length == 0 && mode_ != RowsPerMatch::AllOmitEmpty)) {
-        addPoint(match.start, {index, match.labelsEnd()});
-      } else {
-        for (uint32_t label = match.firstLabel; label < match.labelsEnd(); ++label) {
-          if (!batch.labels[label].excluded()) addPoint(match.rowOfLabel(label), {index, label + 1});
-        }
-      }
-      if (mode_ != RowsPerMatch::AllWithUnmatched) continue;
-      for (size_t point = firstPoint; point < points_.size(); ++point) pointOfRow_.push_back(pointCount_++);
-      covered_ = std::max(covered_, match.start + std::max(match.length, 1U));
+    if (mode_ == RowsPerMatch::One) {
+      addOneRowPerMatch(batch);
+    } else {
+      addAllRowsPerMatch(batch);
     }
     limits_.checkOutputRows(result_.rows.size());
     measurer_.add(batch, points_);
@@ -51,9 +40,41 @@ class Output {
   }
 
  private:
-  void addPoint(RowId row, MeasurePoint point) {
-    result_.rows.push_back(row);
-    points_.push_back(point);
+  void addOneRowPerMatch(const MatchBatch& batch) {
+    points_.resize(batch.matches.size());
+    MeasurePoint* points = points_.data();
+    RowId* rows = result_.rows.extend(points_.size());
+    for (uint32_t index = 0; const Match& match : batch.matches) {
+      rows[index] = match.start;
+      points[index] = {index, match.labelsEnd()};
+      ++index;
+    }
+  }
+
+  void addAllRowsPerMatch(const MatchBatch& batch) {
+    points_.resize(batch.labels.size() + batch.matches.size());
+    MeasurePoint* point = points_.data();
+    const Label* labels = batch.labels.data();
+    for (uint32_t index = 0; const Match match : batch.matches) {
+      if (mode_ == RowsPerMatch::AllWithUnmatched) addUnmatchedBefore(match.start);
+      const size_t firstRow = result_.rows.size();
+      RowId* row = result_.rows.extend(match.length + 1);
+      if (match.length == 0 && mode_ != RowsPerMatch::AllOmitEmpty) {
+        *row++ = match.start;
+        *point++ = {index, match.labelsEnd()};
+      }
+      for (uint32_t label = match.firstLabel; label < match.labelsEnd(); ++label) {
+        if (labels[label].excluded()) continue;
+        *row++ = match.rowOfLabel(label);
+        *point++ = {index, label + 1};
+      }
+      result_.rows.resize(row - result_.rows.data());
+      ++index;
+      if (mode_ != RowsPerMatch::AllWithUnmatched) continue;
+      for (size_t added = firstRow; added < result_.rows.size(); ++added) pointOfRow_.push_back(pointCount_++);
+      covered_ = std::max(covered_, match.start + std::max(match.length, 1U));
+    }
+    points_.resize(point - points_.data());
   }
 
   void addUnmatchedBefore(RowId end) {
@@ -85,17 +106,8 @@ Recognized recognize(const MatchClause& clause, const Relation& input, std::span
   for (size_t i = 0; i + 1 < bounds.size(); ++i) {
     const RowRange partition{bounds[i], bounds[i + 1]};
     matcher.enterPartition(partition);
-    uint32_t number = 1;
-    for (RowId row = matcher.nextCandidate(partition.begin); row < partition.end; row = matcher.nextCandidate(row)) {
-      context.setProgress(row, input.size());
-      const uint32_t firstLabel = batch.labels.size();
-      if (!matcher.match({row, number, partition, partition}, batch.labels)) {
-        ++row;
-        continue;
-      }
-      const auto labels = std::span(batch.labels).subspan(firstLabel);
-      batch.matches.push_back({row, static_cast<uint32_t>(labels.size()), number++, firstLabel, partition});
-      row = matcher.resumeAfter(row, labels);
+    for (Matcher::Cursor cursor{partition.begin}; cursor.row < partition.end;) {
+      matcher.findMatches(cursor, batch);
       if (!batch.isFull()) continue;
       context.spend(batch.labels.size());
       output.add(batch);

@@ -186,10 +186,9 @@ class ColumnEncoder {
   }
 
   #writeTexts(): void {
-    const texts = writeTextCodes(this.values, unwrap(this.draft.int32s(this.values.length)), (index) => {
-      this.#requireNull(index);
-      return 0;
-    });
+    const texts = writeTextCodes(this.values, unwrap(this.draft.int32s(this.values.length)), (index) =>
+      this.#requireNull(index),
+    );
     for (let begin = 0, end = 0; begin < texts.length; begin = end) {
       for (let length = 0; end < texts.length && length < TEXT_CHUNK_LENGTH; end++)
         length += (texts[end] as string).length;

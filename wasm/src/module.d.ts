@@ -66,8 +66,7 @@ export interface MatchLog {
   variables: string[];
   starts: Uint32Array;
   lengths: Uint32Array;
-  runs: Uint32Array;
-  runShift: number;
+  labels: Uint16Array;
   firstMatches: Uint32Array;
   sourceRows?: Uint32Array;
   partitionKeys: NamedColumn[];

@@ -2,10 +2,12 @@ import { decodeColumn, rowBuilder } from './decode.js';
 import type { ExportedResult, MatchLog } from './module.js';
 import type { ColumnInfo, Diagnostic, Match, Row, Value } from './types.js';
 
+const REPEAT = 0x8000;
+
 function matchesOf(log: MatchLog): Match[] {
   const partitionAt = rowBuilder(log.partitionKeys);
   let partitionIndex = -1;
-  let nextRun = 0;
+  let nextEntry = 0;
   let leftInRun = 0;
   let label = '';
   return Array.from(log.starts, (start, index) => {
@@ -14,9 +16,9 @@ function matchesOf(log: MatchLog): Match[] {
     const match: Match = { partition: partitionAt(partitionIndex), matchNumber, rows: [], labels: [] };
     for (let row = start; row < start + (log.lengths[index] as number); row++, leftInRun--) {
       if (leftInRun === 0) {
-        const run = log.runs[nextRun++] as number;
-        leftInRun = run >>> log.runShift;
-        label = log.variables[run % (1 << log.runShift)] as string;
+        const entry = log.labels[nextEntry++] as number;
+        leftInRun = entry > REPEAT ? entry - REPEAT : 1;
+        if (entry < REPEAT) label = log.variables[entry] as string;
       }
       match.rows.push(log.sourceRows?.[row] ?? row);
       match.labels.push(label);

@@ -1,46 +1,59 @@
+// Dictionary-encodes a column of strings, which is most of the cost of reading one. A Map costs twice as much as a
+// small direct-mapped cache, so the cache comes first. Either is dropped once it stops paying: the core finds any
+// repeats that are missed here.
 import type { Values } from './source.js';
 
 const MOST_CACHE_SLOTS = 1 << 13;
-/** Past this, a column is mostly distinct, and the core finds its repeats faster than a Map. */
-const MOST_REMEMBERED = 1 << 17;
+const MISSES_BEFORE_JUDGING = 1 << 12;
+const TEXTS_BEFORE_JUDGING = 1 << 16;
 
-/** Texts that differ mostly do so at their end. A poor hash only costs a look-up in the Map. */
+/** Texts that differ mostly do so at their end. */
 function quickHash(text: string): number {
   const length = text.length;
-  if (length < 3) return length === 0 ? 0 : text.charCodeAt(0) * 131 + text.charCodeAt(length - 1);
+  if (length < 3) return length === 0 ? 0 : text.charCodeAt(length - 1) + (length === 2 ? text.charCodeAt(0) * 17 : 0);
   return (
     length * 1009 + text.charCodeAt(length - 3) * 289 + text.charCodeAt(length - 2) * 17 + text.charCodeAt(length - 1)
   );
 }
 
-/**
- * Writes a code for each value, from 1 in order of first appearance, and returns the texts. `codeOfOther` gives the code
- * of anything that is no string. A small direct-mapped cache in front of the Map makes this about twice as fast.
- */
-export function writeTextCodes(values: Values, codes: Int32Array, codeOfOther: (index: number) => number): string[] {
+/** Returns the index of the first value that is not in the cache. A loop without calls compiles to better code. */
+function writeCachedCodes(values: Values, from: number, codes: Int32Array, cache: Int32Array, texts: string[]): number {
+  const mask = cache.length - 1;
+  for (let index = from; index < codes.length; index++) {
+    const value = values[index];
+    if (typeof value !== 'string') return index;
+    const code = cache[quickHash(value) & mask] as number;
+    if (code === 0 || texts[code - 1] !== value) return index;
+    codes[index] = code;
+  }
+  return codes.length;
+}
+
+/** Writes a code for each string, from 1, and returns the texts. Anything else gets code 0 and goes to `onOther`. */
+export function writeTextCodes(values: Values, codes: Int32Array, onOther: (index: number) => void): string[] {
   const texts: string[] = [];
-  const known = new Map<string, number>();
-  const slots = Math.min(MOST_CACHE_SLOTS, 1 << (32 - Math.clz32(values.length >> 3)));
-  const cachedTexts = new Array<string>(slots).fill('');
-  const cachedCodes = new Array<number>(slots).fill(0);
+  let known: Map<string, number> | undefined = new Map();
+  const cache = new Int32Array(Math.min(MOST_CACHE_SLOTS, 1 << (32 - Math.clz32(codes.length >> 3))));
+  let misses = 0;
   for (let index = 0; index < codes.length; index++) {
+    const cachePays = misses < MISSES_BEFORE_JUDGING || misses < index * 0.6;
+    if (cachePays) index = writeCachedCodes(values, index, codes, cache, texts);
+    if (index === codes.length) break;
     const value = values[index];
     if (typeof value !== 'string') {
-      codes[index] = codeOfOther(index);
+      onOther(index);
+      codes[index] = 0;
       continue;
     }
-    const slot = quickHash(value) & (slots - 1);
-    let code = cachedCodes[slot] as number;
-    if (code === 0 || cachedTexts[slot] !== value) {
-      code = known.get(value) ?? 0;
-      if (code === 0) {
-        code = texts.push(value);
-        if (code <= MOST_REMEMBERED) known.set(value, code);
-      }
-      cachedTexts[slot] = value;
-      cachedCodes[slot] = code;
+    let code: number | undefined = known?.get(value);
+    if (code === undefined) {
+      code = texts.push(value);
+      known?.set(value, code);
+      if (code > TEXTS_BEFORE_JUDGING && code > index * 0.9) known = undefined;
     }
+    if (cachePays) cache[quickHash(value) & (cache.length - 1)] = code;
     codes[index] = code;
+    misses++;
   }
   return texts;
 }
