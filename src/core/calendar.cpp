@@ -38,21 +38,23 @@ std::optional<int64_t> addMonths(int64_t time, int64_t months) {
 }
 
 std::optional<TimeUnit> timeUnitNamed(std::string_view name) {
+  // No name is a single letter, since a bare `d` is more often a column.
   static constexpr auto kUnits = std::to_array<std::pair<std::string_view, TimeUnit>>({
-      {"day", {kDay}},
-      {"hour", {kHour}},
-      {"minute", {kMinute}},
-      {"second", {kSecond}},
-      {"month", {0, 1}},
-      {"year", {0, 12}},
-      {"week", {kWeek}},
-      {"quarter", {0, 3}},
-      {"millisecond", {kMillisecond}},
-      {"microsecond", {1}},
+      {" day days dd ", {kDay}},
+      {" hour hours hh hr hrs ", {kHour}},
+      {" minute minutes mi min mins ", {kMinute}},
+      {" second seconds ss sec secs ", {kSecond}},
+      {" month months mm mon mons ", {0, 1}},
+      {" year years yy yyyy yr yrs ", {0, 12}},
+      {" week weeks wk ww ", {kWeek}},
+      {" quarter quarters qq qtr qtrs ", {0, 3}},
+      {" millisecond milliseconds ms msec ", {kMillisecond}},
+      {" microsecond microseconds us usec ", {1}},
   });
-  if (name.ends_with('s') || name.ends_with('S')) name.remove_suffix(1);
-  for (const auto& [singular, unit] : kUnits) {
-    if (equalsIgnoringAsciiCase(name, singular)) return unit;
+  if (!std::ranges::all_of(name, isAsciiLetter)) return std::nullopt;
+  const std::string word = concat(" ", asciiLower(name), " ");
+  for (const auto& [names, unit] : kUnits) {
+    if (names.find(word) != std::string_view::npos) return unit;
   }
   return std::nullopt;
 }

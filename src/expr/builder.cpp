@@ -1,10 +1,17 @@
 #include "expr/builder.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include "core/limits.h"
 
 namespace rowrex {
+
+int64_t ExprBuilder::now() {
+  using std::chrono::microseconds;
+  if (!now_) now_ = std::chrono::floor<microseconds>(std::chrono::system_clock::now().time_since_epoch()).count();
+  return *now_;
+}
 
 const Expr* ExprBuilder::constant(Type type, Value value, Span span) {
   return &exprs_.emplace_back(Expr{.op = Expr::Op::Constant, .type = type, .span = span, .constant = value});

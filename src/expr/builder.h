@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 
 #include "expr/expr.h"
 
@@ -14,6 +15,8 @@ class ExprBuilder {
 
   Host& host() const { return host_; }
   Arena& arena() { return arena_; }
+  /// The time of the first call, so that a query sees one instant.
+  int64_t now();
 
   /// What the value points to must outlive the builder, or be in its arena.
   const Expr* constant(Type type, Value value, Span span = {});
@@ -39,6 +42,7 @@ class ExprBuilder {
  private:
   Host& host_;
   Arena arena_;
+  std::optional<int64_t> now_;
   std::deque<Expr> exprs_;
   std::vector<std::shared_ptr<const void>> owned_;
 };

@@ -7,14 +7,25 @@ const Registry& Registry::builtIn() {
     Registry registry;
     addOperators(registry);
     addConditionalFunctions(registry);
+    addNumberFunctions(registry);
+    addBitFunctions(registry);
+    addTextFunctions(registry);
+    addTextSearchFunctions(registry);
+    addTimeFunctions(registry);
+    addTimeFieldFunctions(registry);
+    addArrayFunctions(registry);
+    addArraySearchFunctions(registry);
     addBasicAggregates(registry);
     addListAggregates(registry);
+    addStatisticalAggregates(registry);
+    addPercentileAggregates(registry);
     return registry;
   }();
   return kRegistry;
 }
 
-void Registry::add(std::string_view section, std::span<const Function> functions) {
+void Registry::add(std::string_view section, std::span<const Function> functions, std::span<const Alias> aliases) {
+  for (const auto& [alias, name] : aliases) aliases_[alias] = name;
   for (const Function& function : functions) {
     const Signature& signature = signatures_.emplace_back(function.signature);
     Entry& entry = entries_[signature.name()];

@@ -29,6 +29,12 @@ constexpr Function aggregate(std::string_view signature, std::string_view descri
   return {.signature = signature, .description = description, .accumulate = accumulate, .rowOrder = rowOrder};
 }
 
+/// Another name for all overloads of a function.
+struct Alias {
+  std::string_view alias;
+  std::string_view name;
+};
+
 class Registry {
  public:
   struct Entry {
@@ -42,9 +48,8 @@ class Registry {
   static const Registry& builtIn();
 
   /// The functions must outlive the registry. `section` is their heading in the reference.
-  void add(std::string_view section, std::span<const Function> functions);
+  void add(std::string_view section, std::span<const Function> functions, std::span<const Alias> aliases = {});
   void remove(std::string_view name) { entries_.erase(name); }
-  void addAlias(std::string_view alias, std::string_view name) { aliases_[alias] = name; }
 
   /// By a name in lower case; null if there is none.
   const Entry* find(std::string_view name) const;
@@ -63,7 +68,19 @@ const Expr* makeCall(ExprBuilder& builder, std::string_view name, Exprs argument
 
 void addOperators(Registry& registry);
 void addConditionalFunctions(Registry& registry);
+void addNumberFunctions(Registry& registry);
+void addBitFunctions(Registry& registry);
+void addTextFunctions(Registry& registry);
+void addTextSearchFunctions(Registry& registry);
+void addRegexFunctions(Registry& registry);
+void addTimeFunctions(Registry& registry);
+void addTimeFieldFunctions(Registry& registry);
+void addTimeFormatFunctions(Registry& registry);
+void addArrayFunctions(Registry& registry);
+void addArraySearchFunctions(Registry& registry);
 void addBasicAggregates(Registry& registry);
 void addListAggregates(Registry& registry);
+void addStatisticalAggregates(Registry& registry);
+void addPercentileAggregates(Registry& registry);
 
 }  // namespace rowrex

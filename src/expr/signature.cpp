@@ -50,7 +50,8 @@ Signature::Signature(std::string_view text) : text_(text) {
 Signature::Slot Signature::readSlot(std::string_view text) {
   if (text == "any") return {.isAny = true};
   if (text == "T" || text == "U") return {.variable = text[0] - 'T'};
-  if (text == "array(T)" || text == "array(U)") return {.variable = text[6] - 'T', .isArray = true};
+  if (text == "array(T)") return {.variable = 0, .depth = 1};
+  if (text == "array(array(T))") return {.variable = 0, .depth = 2};
   if (const auto type = typeNamed(text)) return {.type = *type};
   throw std::logic_error(concat("a signature names the unknown type ", text));
 }
@@ -60,8 +61,9 @@ std::optional<Type> Signature::solve(int variable, const Exprs& arguments) const
   std::optional<Type> type = Type(Kind::Null);
   for (size_t i = 0; i < arguments.size() && type; ++i) {
     if (slotOf(i).variable != variable) continue;
-    if (slotOf(i).isArray) {
-      type = commonType(*type, arguments[i]->type.element());
+    if (slotOf(i).depth > 0) {
+      const Type element = arguments[i]->type.element();
+      type = commonType(*type, slotOf(i).depth > 1 ? element.element() : element);
     } else {
       plain.push_back(arguments[i]);
     }
@@ -77,7 +79,9 @@ std::optional<Signature::Fit> Signature::fit(const Exprs& arguments) const {
   if (!first || !second) return std::nullopt;
   const auto typeOf = [variables = std::array{*first, *second}](const Slot& slot) {
     if (slot.variable < 0) return slot.type;
-    return slot.isArray ? variables[slot.variable].array() : variables[slot.variable];
+    Type type = variables[slot.variable];
+    for (int level = 0; level < slot.depth; ++level) type = type.array();
+    return type;
   };
   Fit fit{.resultType = typeOf(result_)};
   for (size_t i = 0; i < arguments.size(); ++i) {

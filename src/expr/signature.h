@@ -31,7 +31,8 @@ class Signature {
     Type type;
     /// 0 for T, 1 for U, and -1 for a fixed type.
     int variable = -1;
-    bool isArray = false;
+    /// How many arrays lie around the variable.
+    int depth = 0;
     bool isAny = false;
   };
   static Slot readSlot(std::string_view text);

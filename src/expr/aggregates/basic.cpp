@@ -1,5 +1,6 @@
 // Counts, sums and extremes.
 #include "expr/aggregates/fold.h"
+#include "expr/functions/support.h"
 #include "expr/kernel.h"
 #include "expr/registry.h"
 
@@ -73,16 +74,9 @@ struct Kept {
   explicit Kept(Value value) : cell(value.cell), present(value.isValid() ? 1 : 0) {}
   Value value() const { return present != 0 ? Value::ofInteger(cell) : Value(); }
 
-  /// `kSign` is 1 to look for the largest and -1 for the smallest.
   template <int kSign>
   bool losesTo(Type type, Value other) const {
-    if (present == 0) return true;
-    if (type == Kind::Double) {  // as in Trino, NaN is neither the smallest nor the largest
-      const double real = value().real();
-      return (kSign > 0 ? other.real() > real : other.real() < real) || real != real;
-    }
-    if (!type.isIndirect()) return kSign > 0 ? other.cell > cell : other.cell < cell;
-    return compareValues(type, other, value()) * kSign > 0;
+    return present == 0 || beats(type, other, Value::ofInteger(cell), kSign);
   }
 };
 
@@ -126,11 +120,34 @@ struct Where : Fold {
   }
 };
 
+/// COUNT(DISTINCT …) under another name.
+class DistinctCount final : public Accumulator {
+ public:
+  DistinctCount(const AggregateCall& call, Host& host)
+      : counting_{.accumulate = Folding<Count>::make, .inputs = {call.inputs[0]}, .argumentCount = 1, .distinct = true},
+        count_(makeAccumulator(counting_, host)) {}
+  static AccumulatorPtr make(const AggregateCall& call, Host& host) {
+    return std::make_unique<DistinctCount>(call, host);
+  }
+
+  void add(const Vector* inputs, uint32_t begin, uint32_t end) override { count_->add(inputs, begin, end); }
+  Value result(Arena& arena) override { return count_->result(arena); }
+  void save() override { count_->save(); }
+  void restore() override { count_->restore(); }
+  void clear() override { count_->clear(); }
+
+ private:
+  AggregateCall counting_;
+  AccumulatorPtr count_;
+};
+
 constexpr auto kAggregates = std::to_array<Function>({
     aggregate("count() -> bigint", "`COUNT(*)` counts rows, and `COUNT(A.*)` those of a pattern variable.",
               Folding<Count, 0>::make),
     aggregate("count(value: any) -> bigint", "With a value, it counts those that are not NULL.", Folding<Count>::make),
     aggregate("count_if(condition: boolean) -> bigint", "How often the condition is true.", Folding<CountTrue>::make),
+    aggregate("approx_distinct(value: any, error?: double) -> bigint",
+              "The exact number of distinct values, whatever error is allowed.", DistinctCount::make),
     aggregate("sum(value: bigint) -> bigint", "The sum.", Folding<IntegerSum>::make),
     aggregate("sum(value: double) -> double", "", Folding<RealSum>::make),
     aggregate("sum(value: interval) -> interval", "", Folding<IntegerSum>::make),
@@ -153,15 +170,19 @@ constexpr auto kAggregates = std::to_array<Function>({
               RowOrder::BreaksTies),
 });
 
+constexpr auto kAliases = std::to_array<Alias>({{"approx_count_distinct", "approx_distinct"},
+                                                {"booland_agg", "bool_and"},
+                                                {"boolor_agg", "bool_or"},
+                                                {"arg_min", "min_by"},
+                                                {"arg_max", "max_by"},
+                                                {"arbitrary", "any_value"},
+                                                {"countif", "count_if"},
+                                                {"every", "bool_and"},
+                                                {"logical_and", "bool_and"},
+                                                {"logical_or", "bool_or"}});
+
 }  // namespace
 
-void addBasicAggregates(Registry& registry) {
-  registry.add("Aggregates", kAggregates);
-  registry.addAlias("arbitrary", "any_value");
-  registry.addAlias("countif", "count_if");
-  registry.addAlias("every", "bool_and");
-  registry.addAlias("logical_and", "bool_and");
-  registry.addAlias("logical_or", "bool_or");
-}
+void addBasicAggregates(Registry& registry) { registry.add("Aggregates", kAggregates, kAliases); }
 
 }  // namespace rowrex

@@ -24,6 +24,7 @@ class StringAgg final : public Collecting {
       const auto arguments = row(i);
       if (arguments[0].isNull()) continue;
       if (any && arguments.size() > 1 && arguments[1].isValid()) text += arguments[1].text();
+      if (any && arguments.size() == 1 && call().name == "string_agg") text += ',';
       text += formatValue(call().inputs[0]->type, arguments[0]);
       checkValueSize(text.size());
       any = true;
@@ -38,8 +39,9 @@ constexpr auto kAggregates = std::to_array<Function>({
     aggregate("listagg(value: any, separator?: varchar) -> varchar",
               "The values as one text, by default with nothing between them.", makeCollecting<StringAgg>,
               RowOrder::Matters),
-    aggregate("string_agg(value: any, separator: varchar) -> varchar", "The values as one text.",
-              makeCollecting<StringAgg>, RowOrder::Matters),
+    aggregate("string_agg(value: any, separator?: varchar) -> varchar",
+              "The values as one text, by default with commas between them.", makeCollecting<StringAgg>,
+              RowOrder::Matters),
 });
 
 }  // namespace

@@ -1,35 +1,16 @@
-// Arithmetic on numbers, times and intervals, and the operators on text.
+// Arithmetic on numbers, times and intervals, and LIKE.
 #include <cmath>
 
-#include "core/calendar.h"
 #include "core/number.h"
 #include "core/text.h"
-#include "expr/kernel.h"
+#include "expr/functions/arithmetic.h"
+#include "expr/functions/support.h"
 #include "expr/like.h"
 #include "expr/registry.h"
 
 namespace rowrex {
 namespace {
 
-// Overflow is read off the signs, since the compiler's own checks are not vectorised.
-Checked<int64_t> addIntegers(int64_t a, int64_t b) {
-  const auto sum = static_cast<int64_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
-  return {sum, ((a ^ sum) & (b ^ sum)) < 0};
-}
-
-Checked<int64_t> subtractIntegers(int64_t a, int64_t b) {
-  const auto difference = static_cast<int64_t>(static_cast<uint64_t>(a) - static_cast<uint64_t>(b));
-  return {difference, ((a ^ b) & (a ^ difference)) < 0};
-}
-
-Checked<int64_t> multiplyIntegers(int64_t a, int64_t b) {
-  if (a == static_cast<int32_t>(a) && b == static_cast<int32_t>(b)) return {a * b, false};
-  int64_t product = 0;
-  const bool overflowed = __builtin_mul_overflow(a, b, &product);
-  return {product, overflowed};
-}
-
-Checked<int64_t> negateInteger(int64_t a) { return subtractIntegers(0, a); }
 Checked<int64_t, kDivisionByZero> integerRemainder(int64_t a, int64_t b) {
   return {b == 0 || b == -1 ? 0 : a % b, b == 0};
 }
@@ -41,12 +22,7 @@ double negateReal(double a) { return -a; }
 Checked<double, kDivisionByZero> divideReals(double a, double b) { return {a / b, b == 0}; }
 Checked<double, kDivisionByZero> realRemainder(double a, double b) { return {std::fmod(a, b), b == 0}; }
 
-Checked<int64_t> inTimeRange(Checked<int64_t> time) { return {time.value, time.failed || !isInTimeRange(time.value)}; }
-Checked<int64_t> orOverflow(std::optional<int64_t> value) { return {value.value_or(0), !value}; }
-
-Checked<int64_t> later(int64_t time, int64_t interval) { return inTimeRange(addIntegers(time, interval)); }
 Checked<int64_t> earlier(int64_t time, int64_t interval) { return inTimeRange(subtractIntegers(time, interval)); }
-Checked<int64_t> monthsLater(int64_t time, int64_t months) { return orOverflow(addMonths(time, months)); }
 Checked<int64_t> monthsEarlier(int64_t time, int64_t months) { return monthsLater(time, negateInteger(months).value); }
 
 Checked<int64_t> scaleInterval(int64_t interval, double factor) {
@@ -76,16 +52,11 @@ const Expr* swapped(ExprBuilder& builder, Exprs operands, Span span) {
   return makeCall(builder, kOp == '+' ? "+" : "*", {operands[1], operands[0]}, span);
 }
 
-const Expr* operandItself(ExprBuilder& /*builder*/, Exprs operands, Span /*span*/) { return operands[0]; }
-
-Value concatTexts(const Call& call) { return call.text(concat(call[0].text(), call[1].text())); }
-
 Value like(const Call& call) {
   const std::string_view escape = call.size() > 2 ? call[2].text() : std::string_view();
-  if (call.size() > 2 && countCodePoints(escape) != 1)
-    return call.fail("invalid_argument", "ESCAPE takes exactly one character");
+  if (call.size() > 2 && countCodePoints(escape) != 1) return invalid(call, "ESCAPE takes exactly one character");
   if (!isValidLikePattern(call[1].text(), escape)) {
-    return call.fail("invalid_argument", "in a LIKE pattern, the escape character must be followed by %, _ or itself");
+    return invalid(call, "in a LIKE pattern, the escape character must be followed by %, _ or itself");
   }
   return Value::ofBoolean(matchesLike(call[0].text(), call[1].text(), escape));
 }
@@ -103,9 +74,9 @@ constexpr auto kOperators = std::to_array<Function>({
     {.signature = "+(interval, date) -> date", .expand = swapped<'+'>},
     {.signature = "+(interval year to month, timestamp) -> timestamp", .expand = swapped<'+'>},
     {.signature = "+(interval year to month, date) -> date", .expand = swapped<'+'>},
-    {.signature = "+(bigint) -> bigint", .expand = operandItself},
-    {.signature = "+(double) -> double", .expand = operandItself},
-    {.signature = "+(interval) -> interval", .expand = operandItself},
+    {.signature = "+(bigint) -> bigint", .expand = firstArgument},
+    {.signature = "+(double) -> double", .expand = firstArgument},
+    {.signature = "+(interval) -> interval", .expand = firstArgument},
 
     {"-(bigint, bigint) -> bigint", "", strictBody<subtractIntegers>()},
     {"-(double, double) -> double", "", strictBody<subtractReals>()},
@@ -136,7 +107,6 @@ constexpr auto kOperators = std::to_array<Function>({
     {"%(bigint, bigint) -> bigint", "", strictBody<integerRemainder>()},
     {"%(double, double) -> double", "", strictBody<realRemainder>()},
 
-    {"||(varchar, varchar) -> varchar", "", {concatTexts}},
     {"like(text: varchar, pattern: varchar, escape?: varchar) -> boolean", "", {like}},
 });
 
