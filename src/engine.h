@@ -21,8 +21,6 @@ class Engine {
   QueryResult run(const std::string& text, Catalog& catalog, RunOptions options = {});
   void defineFunction(const UserFunction& function);
 
-  size_t cachedQueries() const { return cache_.size(); }
-
  private:
   struct Cached {
     std::string text;

@@ -56,7 +56,8 @@ class Buffer {
     return end() - count;
   }
   void append(std::span<const T> values) { std::ranges::copy(values, extend(values.size())); }
-  void push_back(T value) {
+  /// The value must not be one of the elements.
+  void push_back(const T& value) {
     if (size_ == capacity_) reallocate(size_ + 1);
     data_[size_++] = value;
   }

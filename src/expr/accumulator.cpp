@@ -88,7 +88,11 @@ class Ordered final : public Collecting {
     RowIds order = allRows(rows());
     std::ranges::stable_sort(order, [&](RowId a, RowId b) { return precedes(row(a), row(b)); });
     inner_->clear();
-    for (const RowId index : order) feeder_.feed(*inner_, row(index));
+    std::vector<Vector> inputs(call().argumentCount);
+    for (const RowId index : order) {
+      for (size_t i = 0; i < inputs.size(); ++i) inputs[i] = {&row(index)[i].cell, &row(index)[i].state};
+      inner_->add(inputs.data(), 0, 1);
+    }
     return inner_->result(arena);
   }
 
@@ -105,7 +109,6 @@ class Ordered final : public Collecting {
   }
 
   AccumulatorPtr inner_;
-  RowFeeder feeder_;
 };
 
 }  // namespace

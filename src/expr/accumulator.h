@@ -34,19 +34,6 @@ class Accumulator {
   virtual void resultsOfGroups(const Vector* /*inputs*/, const Groups& /*groups*/, ColumnBuilder& /*results*/) const {}
 };
 
-/// Hands one row of values to an accumulator.
-class RowFeeder {
- public:
-  void feed(Accumulator& accumulator, std::span<const Value> row) {
-    vectors_.resize(row.size());
-    for (size_t i = 0; i < row.size(); ++i) vectors_[i] = {&row[i].cell, row[i].isValid() ? nullptr : &row[i].state};
-    accumulator.add(vectors_.data(), 0, 1);
-  }
-
- private:
-  Buffer<Vector> vectors_;
-};
-
 /// How an aggregate's result depends on the order of its rows.
 enum class RowOrder : uint8_t { Irrelevant, BreaksTies, Matters };
 

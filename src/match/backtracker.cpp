@@ -65,46 +65,35 @@ bool Backtracker::walk(const Attempt& attempt, Buffer<Label>& labels) {
   return found;
 }
 
-Backtracker::Frame Backtracker::frameAt(PositionId position) const {
-  const auto successors = automaton_.successors(position);
-  return {position, successors.data(), successors.data() + successors.size()};
-}
-
 bool Backtracker::search(const Attempt& attempt) {
   match_.begin(attempt.start, attempt.matchNumber, attempt.visible);
   frames_.clear();
-  Frame frame = frameAt(PositionAutomaton::start(attempt.start == attempt.partition.begin));
+  PositionId position = PositionAutomaton::start(attempt.start == attempt.partition.begin);
+  uint32_t tried = 0;
   for (RowId row = attempt.start;;) {
     if (steps_ > nextAccounting_) [[unlikely]]
       accountForSteps();
-    if (row < attempt.visible.end && advance(frame, row)) {
-      frames_.push_back(frame);
-      frame = frameAt(frame.next[-1]);
-      ++row;
+    const auto successors = automaton_.successors(position);
+    if (tried < successors.size() && row < attempt.visible.end) {
+      const PositionId next = successors[tried++];
+      ++steps_;
+      const BackwardDfa& dfa = *viability_.blockAt(row).dfa;
+      if (setContains(dfa.setOf(viability_.states()[row]).data(), next) && take(next, row)) {
+        frames_.push_back({std::exchange(position, next), std::exchange(tried, 0)});
+        ++row;
+      }
       continue;
     }
-    if (automaton_.accepts(frame.position, row == attempt.partition.end)) return true;
+    if (automaton_.accepts(position, row == attempt.partition.end)) return true;
     if (frames_.empty()) return false;
-    if (usesMemoAt(frame.position)) [[unlikely]]
-      memo_.noteFailure(frame.position, match_, steps_);
+    if (usesMemoAt(position)) [[unlikely]]
+      memo_.noteFailure(position, match_, steps_);
     match_.pop();
-    frame = frames_.back();
+    position = frames_.back().position;
+    tried = frames_.back().tried;
     frames_.pop_back();
     --row;
   }
-}
-
-/// Takes the row at the frame's best remaining successor, if any fits.
-bool Backtracker::advance(Frame& frame, RowId row) {
-  if (frame.next == frame.end) return false;
-  const BackwardDfa& dfa = *viability_.blockAt(row).dfa;
-  const SetWord* viable = dfa.setOf(viability_.states()[row]).data();
-  do {
-    const PositionId position = *frame.next++;
-    ++steps_;
-    if (setContains(viable, position) && take(position, row)) return true;
-  } while (frame.next != frame.end);
-  return false;
 }
 
 bool Backtracker::take(PositionId position, RowId row) {
@@ -124,17 +113,22 @@ bool Backtracker::take(PositionId position, RowId row) {
 
 /// A conjunct that is not true settles it, even if another one fails.
 bool Backtracker::passes(Test& test, RowId row) {
-  Value failure;
+  const Value* failure = nullptr;
   scratch_.clear();
   for (Conjunct& conjunct : test.conjuncts) {
     for (PartialMatch::Reader* reader : conjunct.readers) match_.refresh(*reader, row);
     const Value& outcome = conjunct.evaluator.run();
     if (outcome.cell == 0) return false;
-    if (outcome.isFailed() && !failure.isFailed()) [[unlikely]]
-      failure = copyValue(Kind::Boolean, outcome, scratch_);
+    if (outcome.isFailed() && failure == nullptr) [[unlikely]]
+      failure = keep(outcome);
   }
-  failure.orRaise();
+  if (failure != nullptr) [[unlikely]]
+    failure->raise();
   return true;
+}
+
+const Value* Backtracker::keep(const Value& failure) {
+  return &(failure_ = copyValue(Kind::Boolean, failure, scratch_));
 }
 
 void Backtracker::accountForSteps() {

@@ -39,17 +39,17 @@ class Backtracker {
   /// The start, or a row that was taken, with the successors that are yet to be tried from it.
   struct Frame {
     PositionId position;
-    const PositionId* next;
-    const PositionId* end;
+    uint32_t tried;
   };
 
   std::vector<Test> makeTests(bool retestRows);
   std::vector<std::vector<size_t>> valuesOfVariables() const;
-  Frame frameAt(PositionId position) const;
+
   [[gnu::noinline]] bool search(const Attempt& attempt);
-  bool advance(Frame& frame, RowId row);
+
   bool take(PositionId position, RowId row);
   bool passes(Test& test, RowId row);
+  const Value* keep(const Value& failure);
   bool usesMemoAt(PositionId position) const {
     return memo_.isWorthUsing(steps_ - stepsBeforeAttempt_) && automaton_[position].isJoin;
   }
@@ -61,6 +61,7 @@ class Backtracker {
   RunContext& context_;
   PartialMatch match_;
   Arena scratch_;
+  Value failure_;
   std::vector<Test> tests_;
   FailureMemo memo_;
   Buffer<Frame> frames_;

@@ -67,15 +67,10 @@ void PartialMatch::begin(RowId start, uint32_t matchNumber, RowRange visible) {
   for (Running& running : aggregates_) running.kept = 0;
 }
 
-Value PartialMatch::read(const Reader& reader) {
+Value PartialMatch::read(const Reader& reader) const {
   const MatchValue& value = *reader.value;
   const uint32_t count = countOf(reader);
   if (value.source == Source::RowCount) return Value::ofInteger(count);
-  if (value.source == Source::Aggregate) {
-    if (const Value failure = catchUp(reader); failure.isFailed()) return failure;
-    reader.running->resultArena.clear();
-    return reader.running->accumulator->result(reader.running->resultArena);
-  }
   const uint32_t offset = value.navigation.logicalOffset;
   return offset < count ? readAt(reader, rowOf(reader, value.navigation.fromFirst ? offset : count - 1 - offset))
                         : Value();
@@ -92,32 +87,63 @@ Value PartialMatch::readAt(const Reader& reader, RowId anchor) const {
   return row != kNoRow ? variableNames_[labels_[row - start_].variable()] : Value();
 }
 
-Value PartialMatch::catchUp(const Reader& reader) {
+void PartialMatch::undo(Running& running) {
+  if (running.kept == 0 || !running.savesStates) {
+    running.savesStates = running.savesStates || running.kept > 0;
+    running.accumulator->clear();
+    running.arena.clear();
+    running.undos.clear();
+    running.added = running.kept = 0;
+    running.serial = 0;
+    return;
+  }
+  for (; running.added > running.kept; --running.added) running.accumulator->restore();
+  running.arena.rewind(running.undos[running.kept].mark);
+  running.serial = running.undos[running.kept].serial;
+  running.undos.resize(running.kept);
+}
+
+const Value* PartialMatch::catchUp(const Reader& reader) {
   Running& running = *reader.running;
-  if (running.kept < running.steps.size()) {
-    if (running.kept == 0) running.accumulator->clear();
-    for (size_t step = running.steps.size(); running.kept > 0 && step > running.kept; --step)
-      running.accumulator->restore();
-    running.arena.rewind(running.steps[running.kept].mark);
-    running.steps.resize(running.kept);
-  }
-  for (; running.kept < reader.track->rows.size(); ++running.kept) {
+  if (running.kept < running.added) undo(running);
+  for (const RowIds& rows = reader.track->rows; running.added < rows.size(); running.kept = ++running.added) {
     const Arena::Mark mark = running.arena.mark();
-    const RowId row = reader.track->rows[running.kept];
-    for (Reader& read : running.reads) read.current = read.column ? (*read.column)[row] : readAt(read, row);
-    for (size_t i = 0; i < running.inputs.size(); ++i) {
-      running.row[i] = running.inputs[i].run();
-      if (!running.row[i].isFailed()) continue;
-      running.resultArena.clear();
-      const Value failure = copyValue(Kind::Null, running.row[i], running.resultArena);
-      running.arena.rewind(mark);
-      return failure;
+    const RowId row = rows[running.added];
+    for (Reader& read : running.reads) {
+      if (read.column) {
+        read.current = (*read.column)[row];
+      } else {
+        read.current = readAt(read, row);
+      }
     }
-    running.steps.push_back({mark, ++serial_});
-    running.accumulator->save();
-    feeder_.feed(*running.accumulator, running.row);
+    Vector* input = running.row.data();
+    for (RowEvaluator& evaluator : running.inputs) {
+      const Value& value = evaluator.run();
+      if (value.isFailed()) [[unlikely]] {
+        running.arena.rewind(mark);  // the failure stays intact until this aggregate is next read
+        return &value;
+      }
+      input->cells = &value.cell;
+      input++->states = value.isValid() ? nullptr : &value.state;
+    }
+    if (running.savesStates) {
+      running.undos.push_back({mark, running.serial});
+      running.accumulator->save();
+    }
+    running.serial = ++serial_;
+    running.accumulator->add(running.row.data(), 0, 1);
   }
-  return {};
+  return nullptr;
+}
+
+void PartialMatch::refreshAggregate(Reader& reader) {
+  Running& running = *reader.running;
+  running.resultArena.clear();
+  if (const Value* failure = catchUp(reader)) [[unlikely]] {
+    reader.current = *failure;
+  } else {
+    reader.current = running.accumulator->result(running.resultArena);
+  }
 }
 
 void PartialMatch::describe(size_t value, Buffer<Cell>& key) {
@@ -127,10 +153,10 @@ void PartialMatch::describe(size_t value, Buffer<Cell>& key) {
   const uint32_t count = countOf(reader);
   if (source == Source::RowCount) return key.push_back(count);
   if (source == Source::Aggregate) {
-    const bool failed = catchUp(reader).isFailed();
+    const bool failed = catchUp(reader) != nullptr;
     key.push_back(failed ? 1 : 0);
     if (failed || reader.running->accumulator->describeState(key)) return;
-    return key.push_back(count > 0 ? reader.running->steps.back().serial : 0);
+    return key.push_back(reader.running->serial);
   }
 
   // FIRST has settled on its row, or needs some more. LAST can yet come to rest on any of the latest rows.

@@ -66,22 +66,27 @@ class PartialMatch {
  private:
   /// An aggregate, which catches up with its track only when it is read.
   struct Running {
-    struct Step {
+    /// What it takes to undo a row.
+    struct Undo {
       Arena::Mark mark;
-      /// Unlike that of any other step.
       int64_t serial;
     };
 
     AccumulatorPtr accumulator;
     std::vector<Reader> reads;
     std::vector<RowEvaluator> inputs;
-    std::vector<Value> row;
+    /// Views of the inputs' results.
+    std::vector<Vector> row;
     Arena arena;
     Arena resultArena;
-    /// One for each row that was added.
-    Buffer<Step> steps;
-    /// How many of those are still in the match.
+    /// How many rows the accumulator holds, and how many of those are still in the match.
+    uint32_t added = 0;
     uint32_t kept = 0;
+    /// Stands for the rows that it holds.
+    int64_t serial = 0;
+    /// Many searches never take back part of an aggregate, so states are saved only once that has happened.
+    bool savesStates = false;
+    Buffer<Undo> undos;
   };
 
   Track& trackOf(SetId set);
@@ -92,10 +97,12 @@ class PartialMatch {
   RowId rowOf(const Reader& reader, uint32_t index) const {
     return reader.track != nullptr ? reader.track->rows[index] : start_ + index;
   }
-  Value read(const Reader& reader);
+  Value read(const Reader& reader) const;
   Value readAt(const Reader& reader, RowId anchor) const;
-  /// Returns the failure of an input, if any.
-  Value catchUp(const Reader& reader);
+  static void undo(Running& running);
+  /// Returns the failure of an input, or null.
+  const Value* catchUp(const Reader& reader);
+  void refreshAggregate(Reader& reader);
 
   const MatchClause& clause_;
   Arena names_;
@@ -104,7 +111,6 @@ class PartialMatch {
   std::vector<std::vector<Track*>> tracksOf_;
   std::deque<Running> aggregates_;
   std::vector<Reader> readers_;
-  RowFeeder feeder_;
 
   RowId start_ = 0;
   uint32_t matchNumber_ = 0;
@@ -119,6 +125,8 @@ inline void PartialMatch::refresh(Reader& reader, RowId testedRow) {
     reader.current = row != kNoRow ? (*reader.column)[row] : Value();
   } else if (reader.way == Reader::Way::CellOfLastRow && !reader.track->rows.empty()) {
     reader.current = (*reader.column)[reader.track->rows.back()];
+  } else if (reader.running != nullptr) {
+    refreshAggregate(reader);
   } else {
     reader.current = read(reader);
   }
