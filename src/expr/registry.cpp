@@ -11,8 +11,10 @@ const Registry& Registry::builtIn() {
     addBitFunctions(registry);
     addTextFunctions(registry);
     addTextSearchFunctions(registry);
+    addRegexFunctions(registry);
     addTimeFunctions(registry);
     addTimeFieldFunctions(registry);
+    addTimeFormatFunctions(registry);
     addArrayFunctions(registry);
     addArraySearchFunctions(registry);
     addBasicAggregates(registry);

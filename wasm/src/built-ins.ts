@@ -1,4 +1,5 @@
 // The functions that the core borrows from JavaScript, which has the Unicode tables and a regular expression engine.
+import { regexFunctions } from './regex.js';
 
 // SQL changes case one character at a time, where JavaScript also expands `ß` to `SS` and looks at a sigma's neighbours.
 function upperOf(character: string): string {
@@ -16,4 +17,5 @@ export const builtIns: Record<string, (...args: any[]) => unknown> = {
   upper: (text: string) => Array.from(text, upperOf).join(''),
   lower: (text: string) => Array.from(text, lowerOf).join(''),
   normalize: (text: string, form?: string) => text.normalize(form),
+  ...regexFunctions,
 };

@@ -151,6 +151,8 @@ Value codePoint(const Call& call) {
   return codePoints.size() == 1 ? Value::ofInteger(codePoints[0]) : invalid(call, "the text must be one character");
 }
 
+constexpr auto kOperators = std::to_array<Function>({{"||(varchar, varchar) -> varchar", "", {concatTexts}}});
+
 constexpr auto kFunctions = std::to_array<Function>({
     {"length(text: varchar) -> bigint", "The number of characters.", {length}},
     {"octet_length(text: varchar) -> bigint", "The number of bytes in UTF-8.", {octetLength}},
@@ -164,7 +166,6 @@ constexpr auto kFunctions = std::to_array<Function>({
      {substring}},
     {"left(text: varchar, length: bigint) -> varchar", "The first characters.", {endOf<true>}},
     {"right(text: varchar, length: bigint) -> varchar", "The last characters.", {endOf<false>}},
-    {"||(varchar, varchar) -> varchar", "", {concatTexts}},
     {"concat(texts: varchar...) -> varchar", "One after the other, as with `||`.", {concatTexts}},
     {"concat_ws(separator: varchar, texts: varchar...) -> varchar",
      "The texts that are not NULL, with the separator between them.",
@@ -200,6 +201,9 @@ constexpr auto kAliases = std::to_array<Alias>({{"len", "length"},
 
 }  // namespace
 
-void addTextFunctions(Registry& registry) { registry.add("Text", kFunctions, kAliases); }
+void addTextFunctions(Registry& registry) {
+  registry.add("Operators", kOperators);
+  registry.add("Text", kFunctions, kAliases);
+}
 
 }  // namespace rowrex

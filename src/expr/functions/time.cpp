@@ -115,11 +115,6 @@ Value makeDate(const Call& call) {
   return midnight ? Value::ofInteger(*midnight) : invalid(call, "there is no such day");
 }
 
-template <Kind kKind>
-const Expr* convertTo(ExprBuilder& builder, Exprs arguments, Span span) {
-  return castTo(builder, arguments[0], kKind, span);
-}
-
 template <Kind kKind, int64_t kPrecision>
 const Expr* present(ExprBuilder& builder, Exprs /*arguments*/,
                     Span span) {  // NOLINT(performance-unnecessary-value-param)
@@ -129,8 +124,6 @@ const Expr* present(ExprBuilder& builder, Exprs /*arguments*/,
 constexpr auto kFunctions = std::to_array<Function>({
     {"now() -> timestamp", "When the query started, to the millisecond.", {}, present<Kind::Timestamp, kMillisecond>},
     {"current_date() -> date", "The day on which the query started.", {}, present<Kind::Date, kDay>},
-    {"date(value: any) -> date", "`CAST(value AS DATE)`.", {}, convertTo<Kind::Date>},
-    {"to_timestamp(value: any) -> timestamp", "`CAST(value AS TIMESTAMP)`.", {}, convertTo<Kind::Timestamp>},
     {"make_date(year: bigint, month: bigint, day: bigint) -> date", "The date with these fields.", {makeDate}},
     {"date_trunc(unit: varchar, time: timestamp) -> timestamp",
      "The start of the unit that holds the time.",
@@ -171,8 +164,6 @@ constexpr auto kAliases = std::to_array<Alias>({{"current_timestamp", "now"},
                                                 {"getdate", "now"},
                                                 {"sysdate", "now"},
                                                 {"localtimestamp", "now"},
-                                                {"to_date", "date"},
-                                                {"timestamp", "to_timestamp"},
                                                 {"last_day", "last_day_of_month"}});
 
 }  // namespace
