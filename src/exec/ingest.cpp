@@ -70,10 +70,29 @@ TimeReading readTimes(const Column& column, const ColumnRequest& request) {
              "set the `dateOrder` option to 'dmy' or 'mdy'");
 }
 
+/// Such a column would be ordered as text without anyone noticing. It is judged by an even sample of its rows.
+bool isMostlyTimes(const Column& column) {
+  constexpr uint32_t kSample = 64;
+  uint32_t times = 0;
+  uint32_t others = 0;
+  for (RowId row = 0; row < column.size(); row += column.size() / kSample + 1) {
+    const std::string_view text = column[row].isNull() ? "" : trimSpaces(column[row].text());
+    if (text.empty()) continue;
+    const bool isTime = std::ranges::any_of(text, isDigit) &&
+                        (parseTime(text, DateOrder::DayFirst) || parseTime(text, DateOrder::MonthFirst));
+    ++(isTime ? times : others);
+  }
+  return times > 0 && times >= 2 * others;
+}
+
 ColumnPtr settleText(ColumnPtr column, const ColumnRequest& request) {
   TimeReading reading = readTimes(*column, request);
   if (request.type && !reading.isComplete())
     refuseCell(*column, firstRowWithCode(*column, reading.unread), request, concat("is no ", request.type->name()));
+  if (!request.type && !reading.isComplete() && isMostlyTimes(*column)) {
+    refuseCell(*column, firstRowWithCode(*column, reading.unread), request, "is not a date like the others",
+               "correct it, or read the column as text with the `types` option");
+  }
   if (!request.type && !(reading.isComplete() && reading.anyTime)) return column;
 
   Column ofCode{.type = request.type.value_or(reading.anyTimeOfDay ? Kind::Timestamp : Kind::Date),
