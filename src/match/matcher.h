@@ -37,7 +37,7 @@ class Matcher {
   struct Walker;
 
   Walker walkerAt(RowId row);
-  void findMatchesInBlock(Cursor& cursor, MatchBatch& batch);
+  [[gnu::noinline]] void findMatchesInBlock(Cursor& cursor, MatchBatch& batch);
 
   const MatchClause& clause_;
   RunContext& context_;

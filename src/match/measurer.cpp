@@ -58,7 +58,11 @@ void Measurer::add(const MatchBatch& batch, std::span<const MeasurePoint> points
     const MatchValue& value = clause_.measureValues[i];
     if (gathered_[i].accumulator) {
       aggregate(value, gathered_[i], batch, points);
-    } else if (gathered_[i].sharesWith == i) {
+    } else if (gathered_[i].sharesWith != i) {
+      continue;
+    } else if (value.source == Source::Cell && clause_.rowsPerMatch == RowsPerMatch::One) {
+      searchMatches(value.navigation, gathered_[i], batch);
+    } else {
       gather(value, gathered_[i], batch, points);
     }
   }
@@ -122,6 +126,21 @@ void Measurer::gather(const MatchValue& value, Gathered& gathered, const MatchBa
   } else {
     forEachPoint(gathered.integers, [](const Match& match, uint32_t, uint32_t) { return match.number; });
   }
+}
+
+/// With one output row a match, looking along its labels is quicker than counting them all first.
+void Measurer::searchMatches(Navigation navigation, Gathered& gathered, const MatchBatch& batch) const {
+  const uint8_t* members = clause_.sets[navigation.set].data();
+  const Label* labels = batch.labels.data();
+  const uint32_t direction = navigation.fromFirst ? 1 : -1;
+  std::ranges::transform(batch.matches, gathered.rows.extend(batch.matches.size()), [=](const Match& match) {
+    uint32_t toPass = navigation.logicalOffset;
+    for (uint32_t i = navigation.fromFirst ? 0 : match.length - 1; i < match.length; i += direction) {
+      if (members[labels[match.firstLabel + i].variable()] != 0 && toPass-- == 0)
+        return match.visible.step(match.start + i, navigation.physicalOffset);
+    }
+    return kNoRow;
+  });
 }
 
 Relation Measurer::rowsToAggregate(const MatchValue& value, const Track& track, const MatchBatch& batch) const {

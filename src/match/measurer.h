@@ -17,7 +17,7 @@ class Measurer {
  public:
   Measurer(const MatchClause& clause, const Relation& input, RunContext& context);
 
-  /// The points of one match must come together and in order.
+  /// The points of one match must come together and in order. For ONE ROW PER MATCH, each match has one, at its end.
   void add(const MatchBatch& batch, std::span<const MeasurePoint> points);
   /// A row for each point, and a column for each measure.
   Relation finish();
@@ -44,6 +44,7 @@ class Measurer {
   const Track& trackOf(SetId set, const MatchBatch& batch);
   void gather(const MatchValue& value, Gathered& gathered, const MatchBatch& batch,
               std::span<const MeasurePoint> points);
+  void searchMatches(Navigation navigation, Gathered& gathered, const MatchBatch& batch) const;
   void aggregate(const MatchValue& value, Gathered& gathered, const MatchBatch& batch,
                  std::span<const MeasurePoint> points);
   Relation rowsToAggregate(const MatchValue& value, const Track& track, const MatchBatch& batch) const;
