@@ -1,4 +1,4 @@
-// Compares the built package with a real Trino.
+// Compares the built package with a real Trino, and runs it in a real browser.
 import { runNodeTests } from './process.mjs';
 import { startTrino } from './trino.mjs';
 

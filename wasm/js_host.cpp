@@ -29,18 +29,26 @@ val toJs(Type type, Value value) {
   }
 }
 
+std::optional<Value> valueOf(std::optional<int64_t> integer) {
+  return integer ? std::optional(Value::ofInteger(*integer)) : std::nullopt;
+}
+
 std::optional<Value> fromNumber(Type type, double number) {
   if (std::isnan(number)) return Value();
   if (type == Kind::Double) return Value::ofReal(number);
-  const bool isLength = type.isTime() || type == Kind::Interval;
-  const auto integer = roundToInteger(isLength ? number * kMillisecond : number);
-  if (!integer || (type.isTime() && !isInTimeRange(*integer))) return std::nullopt;
-  if (isLength) return Value::ofInteger(type == Kind::Date ? floorTo(*integer, kDay) : *integer);
-  const bool fits = (type == Kind::Bigint || type == Kind::Months) && static_cast<double>(*integer) == number;
-  return fits ? std::optional(Value::ofInteger(*integer)) : std::nullopt;
+  if (type == Kind::Interval) return valueOf(roundToInteger(number * kMillisecond));
+  const auto integer = roundToInteger(number);
+  const bool fits = (type == Kind::Bigint || type == Kind::Months) && std::trunc(number) == number;
+  return fits ? valueOf(integer) : std::nullopt;
 }
 
-/// Empty if the value is not of the type. The JavaScript side has turned Dates into numbers.
+std::optional<Value> fromDate(Type type, double milliseconds) {
+  const auto time = static_cast<int64_t>(milliseconds) * kMillisecond;
+  if (!type.isTime() || !isInTimeRange(time)) return std::nullopt;
+  return Value::ofInteger(type == Kind::Date ? floorTo(time, kDay) : time);
+}
+
+/// Empty if the value is not of the type.
 std::optional<Value> fromJs(Type type, const val& value, Arena& arena) {
   if (value.isNull()) return Value();
   if (value.isNumber()) return fromNumber(type, value.as<double>());
@@ -58,6 +66,7 @@ std::optional<Value> fromJs(Type type, const val& value, Arena& arena) {
     }
     return Value::ofArray(elements, arena);
   }
+  if (value.instanceof(val::global("Date"))) return fromDate(type, value.call<double>("getTime"));
   if (!type.isNumber()) return std::nullopt;
   const auto integer = value.as<int64_t>();
   return type == Kind::Bigint ? Value::ofInteger(integer) : Value::ofReal(static_cast<double>(integer));

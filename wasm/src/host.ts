@@ -5,13 +5,13 @@ import { describeValue } from './errors.js';
 import type { HostCall } from './module.js';
 import type { AggregateSpec, FunctionSpec } from './types.js';
 
-/** Leaves only what the core can read: it takes times as milliseconds. */
+/** Leaves only what the core can read. */
 function toCore(value: unknown): unknown {
   if (value === undefined || value === null) return null;
   if (typeof value === 'number' || typeof value === 'boolean') return value;
   if (typeof value === 'string' && value.isWellFormed()) return value;
   if (typeof value === 'bigint' && BigInt.asIntN(64, value) === value) return value;
-  if (isDate(value) && !Number.isNaN(value.getTime())) return value.getTime();
+  if (isDate(value) && !Number.isNaN(value.getTime())) return new Date(value);
   if (Array.isArray(value)) return Array.from(value, toCore);
   throw new TypeError(`its result, ${describeValue(value)}, is no SQL value`);
 }

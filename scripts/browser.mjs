@@ -1,0 +1,37 @@
+// Opens the built package in a real Chromium, for the tests and the benchmark.
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { findProgram, root } from './process.mjs';
+
+const installedChromium = () =>
+  process.env.ROWREX_CHROMIUM ?? findProgram(['chromium', 'chromium-browser', 'google-chrome']);
+
+/**
+ * Gives the action a blank page from which it can import the modules in /dist and /bench.
+ * @template T @param {(page: import('playwright-core').Page) => Promise<T>} action @returns {Promise<T>}
+ */
+export async function withPackagePage(action) {
+  const executablePath = installedChromium();
+  if (!executablePath) throw new Error('No Chromium or Chrome is on PATH. Install one, or name it in ROWREX_CHROMIUM.');
+  const server = createServer(async (request, response) => {
+    const isModule = /^\/(dist|bench)\/[\w-]+\.m?js$/.test(request.url);
+    response.setHeader('Content-Type', isModule ? 'text/javascript' : 'text/html');
+    response.setHeader('Content-Security-Policy', "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'");
+    response.end(
+      isModule ? await readFile(join(root, request.url)).catch(() => '') : '<!doctype html><title>rowrex</title>',
+    );
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  try {
+    const page = await browser.newPage();
+    await page.goto(`http://127.0.0.1:${server.address().port}/`);
+    return await action(page);
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}
