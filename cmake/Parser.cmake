@@ -15,6 +15,7 @@ set_target_properties(antlr_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_
 target_include_directories(antlr_runtime SYSTEM PUBLIC ${ROWREX_ANTLR_RUNTIME}/runtime/src)
 target_compile_definitions(antlr_runtime PUBLIC ANTLR4CPP_STATIC)
 target_compile_options(antlr_runtime PRIVATE -Oz -w)
+target_link_libraries(antlr_runtime PRIVATE $<$<PLATFORM_ID:Linux>:uuid>)
 
 add_library(rowrex_parser STATIC ${generated_sources})
 target_include_directories(rowrex_parser SYSTEM PUBLIC ${generated})

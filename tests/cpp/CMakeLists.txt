@@ -1,0 +1,6 @@
+find_package(Catch2 3 REQUIRED PATHS ${ROWREX_TOOLS} NO_DEFAULT_PATH)
+file(GLOB tests CONFIGURE_DEPENDS *.cpp)
+add_executable(rowrex_tests ${tests})
+set_target_properties(rowrex_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(rowrex_tests PRIVATE rowrex Catch2::Catch2WithMain)
+target_compile_definitions(rowrex_tests PRIVATE ROWREX_CONFORMANCE="${PROJECT_SOURCE_DIR}/tests/conformance")
