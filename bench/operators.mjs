@@ -34,7 +34,7 @@ const queries = {
   'LAG, FIRST_VALUE': `SELECT LAG(price) OVER w, FIRST_VALUE(price) OVER w FROM t WINDOW w AS (${bySymbol})`,
   'Running SUM': `SELECT SUM(qty) OVER (${bySymbol}) FROM t`,
   'AVG over 10 rows': `SELECT AVG(price) OVER (${bySymbol} ROWS 9 PRECEDING) FROM t`,
-  'MAX over 100,000 rows': 'SELECT MAX(price) OVER (ORDER BY ts ROWS 99999 PRECEDING) FROM t',
+  'MAX over 10,000 rows': 'SELECT MAX(price) OVER (ORDER BY ts ROWS 9999 PRECEDING) FROM t',
 };
 
 /** @param {ReturnType<typeof tables.ticks>} ticks */

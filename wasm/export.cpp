@@ -106,6 +106,7 @@ val exportColumns(const std::vector<NamedColumn>& columns) {
 val exportMatches(const Matches& matches) {
   const MatchLog& log = matches.log;
   val exported = val::object();
+  exported.set("overflowed", log.overflowed);
   exported.set("variables", val::array(log.variables));
   exported.set("starts", copyAs<uint32_t>(log.starts));
   exported.set("lengths", copyAs<uint32_t>(log.lengths));

@@ -76,7 +76,7 @@ inline uint64_t orderedBits(double value) {
 
 /// A total order with NULL last: negative, zero or positive.
 int compareValues(Type type, Value a, Value b);
-/// Equal for values that compare as equal.
+/// Equal for values that compare as equal. Valid values that are neither text nor arrays never collide.
 uint64_t hashValue(Type type, Value value);
 /// A copy that depends on nothing but the arena.
 Value copyValue(Type type, Value value, Arena& arena);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/grouping.h"
 #include "expr/batch_evaluator.h"
 
 namespace rowrex {
@@ -23,15 +24,29 @@ void forEachBatch(const Expr& expr, const Relation& input, RunContext& context, 
   });
 }
 
-}  // namespace
-
-ColumnPtr evaluate(const Expr& expr, const Relation& input, RunContext& context) {
-  if (expr.op == Expr::Op::Column) return input.column(expr.column);
+Column evaluateEachRow(const Expr& expr, const Relation& input, RunContext& context) {
   ColumnBuilder builder(expr.type, input.size());
   forEachBatch(expr, input, context, [&](RowId, uint32_t count, const Vector& vector) {
     builder.append(vector.cells, vector.states, count);
   });
-  return share(builder.finish());
+  return builder.finish();
+}
+
+}  // namespace
+
+ColumnPtr evaluate(const Expr& expr, const Relation& input, RunContext& context) {
+  if (expr.op == Expr::Op::Column) return input.column(expr.column);
+  if (expr.type.isIndirect() && expr.reads != Expr::Reads::ManyColumns) {
+    // Storing a text costs more than finding the rows that will have the same one.
+    std::vector<ColumnPtr> keys;
+    if (expr.reads == Expr::Reads::OneColumn) keys.push_back(input.column(expr.column));
+    if (keys.empty() || keys[0]->dictionary) {
+      Groups groups = groupRows(keys, input.size());
+      const Relation distinct = input.only(columnsOf(expr)).select(share(std::move(groups.firstRows)));
+      return share(take(evaluateEachRow(expr, distinct, context), groups.ofRow));
+    }
+  }
+  return share(evaluateEachRow(expr, input, context));
 }
 
 std::vector<ColumnPtr> evaluate(const Exprs& exprs, const Relation& input, RunContext& context) {

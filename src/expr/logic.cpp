@@ -170,15 +170,21 @@ const Expr* makeCoalesce(ExprBuilder& builder, Exprs values, Span span) {
 void ValueSet::insert(Value value) {
   if (value.isNull()) {
     hasNull_ = true;
-  } else {
+  } else if (type_.isIndirect()) {
     values_.insert(value);
+  } else {
+    hashes_.insert(hashValue(type_, value));
   }
 }
 
 Value ValueSet::contains(const Call& call) {
   const auto& set = call.data<ValueSet>();
-  if (call[0].isValid() && set.values_.contains(call[0])) return Value::ofBoolean(true);
-  return set.hasNull_ || (call[0].isNull() && !set.values_.empty()) ? Value() : Value::ofBoolean(false);
+  const Value value = call[0];
+  if (value.isNull())
+    return set.hasNull_ || !set.values_.empty() || !set.hashes_.empty() ? Value() : Value::ofBoolean(false);
+  const bool found =
+      set.type_.isIndirect() ? set.values_.contains(value) : set.hashes_.contains(hashValue(set.type_, value));
+  return found || !set.hasNull_ ? Value::ofBoolean(found) : Value();
 }
 
 Body ValueSet::body() { return {contains, Sees::Nulls}; }

@@ -25,7 +25,7 @@ const Expr* makeCoalesce(ExprBuilder& builder, Exprs values, Span span);
 /// The right side of an IN.
 class ValueSet {
  public:
-  explicit ValueSet(Type type) : values_(0, {type}, {type}) {}
+  explicit ValueSet(Type type) : type_(type), values_(0, {type}, {type}) {}
 
   /// What the value points to must outlive the set.
   void insert(Value value);
@@ -35,7 +35,10 @@ class ValueSet {
  private:
   static Value contains(const Call& call);
 
+  Type type_;
+  /// Texts and arrays are kept whole. Any other value is identified by its hash.
   ankerl::unordered_dense::set<Value, ValueHash, ValueEqual> values_;
+  ankerl::unordered_dense::set<uint64_t> hashes_;
   bool hasNull_ = false;
 };
 

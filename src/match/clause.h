@@ -42,7 +42,7 @@ struct MatchValue {
   /// The input column of a Cell.
   ColumnId column{};
   AggregateCall aggregate;
-  /// What the aggregate's inputs read from each of its rows.
+  /// What the aggregate's inputs read from each of its rows. A RowCount here is the row's place in the match.
   std::vector<MatchValue> aggregateReads;
 };
 

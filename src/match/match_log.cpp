@@ -4,8 +4,14 @@
 
 namespace rowrex {
 
-void MatchLog::add(const MatchBatch& batch) {
+void MatchLog::add(const MatchBatch& batch, uint32_t inputRows) {
   constexpr size_t kLongMatch = 64;
+  constexpr uint64_t kSpareLabels = 20'000'000;
+  if (overflowed) return;
+  if (labels.size() > kSpareLabels + uint64_t{inputRows} * 4) {
+    *this = {.overflowed = true};
+    return;
+  }
   const uint32_t before = starts.size();
   RowId* start = starts.extend(batch.matches.size());
   uint32_t* length = lengths.extend(batch.matches.size());

@@ -20,7 +20,10 @@ struct MatchLog {
   /// For each row of the ordered input, its source row. Null if they are the same.
   Selection sourceRows;
 
-  void add(const MatchBatch& batch);
+  /// Overlapping matches can hold far more rows than any list could. Past a bound, the log gives up and is emptied.
+  bool overflowed = false;
+
+  void add(const MatchBatch& batch, uint32_t inputRows);
 };
 
 }  // namespace rowrex

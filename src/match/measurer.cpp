@@ -163,6 +163,10 @@ Relation Measurer::rowsToAggregate(const MatchValue& value, const Track& track, 
       rows.set(read.id, classifierColumn(forEachRow(Buffer<int32_t>(size), [&](const Match&, uint32_t label) {
                  return codeOf(batch.labels[label]);
                })));
+    } else if (read.source == Source::RowCount) {
+      rows.set(read.id, share(integerColumn(forEachRow(Buffer<int32_t>(size), [](const Match& match, uint32_t label) {
+                 return label - match.firstLabel + 1;
+               }))));
     } else if (read.source == Source::MatchNumber) {
       rows.set(read.id, share(integerColumn(forEachRow(Buffer<int32_t>(size),
                                                        [](const Match& match, uint32_t) { return match.number; }))));

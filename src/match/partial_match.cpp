@@ -82,6 +82,7 @@ Value PartialMatch::readAt(const Reader& reader, RowId anchor) const {
     const RowId row = visible_.step(anchor, value.navigation.physicalOffset);
     return row != kNoRow ? (*reader.column)[row] : Value();
   }
+  if (value.source == Source::RowCount) return Value::ofInteger(anchor - start_ + 1);
   if (value.source == Source::MatchNumber) return Value::ofInteger(matchNumber_);
   const RowId row = RowRange{start_, end()}.step(anchor, value.navigation.physicalOffset);
   return row != kNoRow ? variableNames_[labels_[row - start_].variable()] : Value();

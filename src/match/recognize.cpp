@@ -27,7 +27,7 @@ class Output {
     }
     limits_.checkOutputRows(result_.rows.size());
     measurer_.add(batch, points_);
-    result_.log.add(batch);
+    result_.log.add(batch, inputSize_);
   }
 
   Recognized finish() {

@@ -26,6 +26,10 @@ test('matchRecognize takes one table under any name, in any form', async () => {
   for (const data of [ticks, columns, engine.table(ticks)])
     assert.deepEqual(await matchRecognize(falls('db.anything'), data), expected);
   assert.deepEqual(await matchRecognize(falls(), []), []);
+  assert.deepEqual(
+    await matchRecognize('SELECT n + COUNT(*) AS n FROM (SELECT 1 AS n FROM dual), t GROUP BY n', ticks),
+    [{ n: 8 }],
+  );
   await assert.rejects(matchRecognize('SELECT * FROM a, b', ticks), { name: 'RowrexError', code: 'unknown_table' });
 });
 

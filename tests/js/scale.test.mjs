@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { tables, worstCases } from '../../bench/workloads.mjs';
-import { engine, evaluate, queryFailure, rowsOf, seededRandom } from './support.mjs';
+import { engine, evaluate, failure, queryFailure, rowsOf, seededRandom } from './support.mjs';
 
 const MILLION = 1_000_000;
 const ones = (rows) => ({ t: { x: new Int32Array(rows).fill(1) } });
@@ -115,5 +115,13 @@ test('each limit is an error, after which the engine still answers', () => {
     const error = queryFailure(sql, data, options);
     assert.deepEqual([error.phase, error.code], ['limit', code], sql);
     assert.equal(evaluate('1 + 1'), 2);
+  }
+});
+
+test('matches that overlap into too many rows still give a result, but no list', () => {
+  for (const pattern of ['A+', '(A B)+']) {
+    const result = engine.query(lengths(pattern, 'A AS x = 1', 'TO NEXT ROW'), ones(15_000));
+    assert.equal(result.toColumns().n[0], 15_000);
+    assert.equal(failure(() => result.matches()).code, 'too_many_rows');
   }
 });

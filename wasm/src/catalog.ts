@@ -25,7 +25,10 @@ export class RunCatalog implements Catalog {
 
   tableNames(wanted: string): string[] | Thrown {
     return this.#guard(() => {
-      if (this.tables instanceof UnnamedTable) this.tables = { [wanted]: this.tables.data };
+      if (this.tables instanceof UnnamedTable) {
+        if (/^dual$/i.test(wanted)) return []; // Oracle's built-in table of one row
+        this.tables = { [wanted]: this.tables.data };
+      }
       const names = Object.keys(this.tables);
       if (this.loader.hasTypes && this.#opened.size === 0)
         this.loader.checkTypeKeys(names.map((name) => [name, this.#shape(name).names]));

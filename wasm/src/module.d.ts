@@ -63,6 +63,7 @@ export interface NamedColumn extends ExportedColumn {
 
 /** See src/match/match_log.h. */
 export interface MatchLog {
+  overflowed: boolean;
   variables: string[];
   starts: Uint32Array;
   lengths: Uint32Array;

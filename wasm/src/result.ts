@@ -1,10 +1,20 @@
 import { decodeColumn, rowBuilder } from './decode.js';
+import { RowrexError } from './errors.js';
 import type { ExportedResult, MatchLog } from './module.js';
 import type { ColumnInfo, Diagnostic, Match, Row, Value } from './types.js';
 
 const REPEAT = 0x8000;
+const MOST_LISTED_ROWS = 100_000_000;
 
 function matchesOf(log: MatchLog): Match[] {
+  const rows = log.lengths.reduce((sum, length) => sum + length, 0);
+  if (log.overflowed || rows > MOST_LISTED_ROWS) {
+    throw new RowrexError({
+      phase: 'limit',
+      code: 'too_many_rows',
+      message: 'the matches overlap into too many rows to list',
+    });
+  }
   const partitionAt = rowBuilder(log.partitionKeys);
   let partitionIndex = -1;
   let nextEntry = 0;
