@@ -8,10 +8,10 @@ tokens {
   EMPTY, END, ESCAPE, EXCEPT, EXISTS, EXTRACT, FALSE, FETCH, FILTER, FINAL, FIRST, FOLLOWING, FOR, FROM, FULL, GROUP,
   GROUPS, HAVING, IGNORE, ILIKE, IN, INITIAL, INNER, INTERSECT, INTERVAL, IS, JOIN, LAST, LEADING, LEFT, LIKE, LIMIT,
   MATCH, MATCHES, MATCH_RECOGNIZE, MEASURES, NATURAL, NEXT, NOT, NULL_, NULLS, OFFSET, OMIT, ON, ONE, ONLY, OR, ORDER,
-  OUTER, OVER, PARTITION, PAST, PATTERN, PER, PERMUTE, POSITION, PRECEDING, PRECISION, QUALIFY, RANGE, RECURSIVE,
-  RESPECT, RIGHT, ROW, ROWS, RUNNING, SAFE_CAST, SEEK, SELECT, SHOW, SKIP_, SUBSET, SUBSTRING, THEN, TIME, TO, TRAILING,
-  TRIM, TRUE, TRY_CAST, UNBOUNDED, UNION, UNIT, UNMATCHED, USING, VALUES, WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT,
-  ZONE
+  OPTIONS, OUTER, OVER, PARTITION, PAST, PATTERN, PER, PERMUTE, POSITION, PRECEDING, PRECISION, QUALIFY, RANGE,
+  RECURSIVE, RESPECT, RIGHT, ROW, ROWS, RUNNING, SAFE_CAST, SEEK, SELECT, SHOW, SKIP_, SUBSET, SUBSTRING, TABLE, THEN,
+  TIME, TO, TRAILING, TRIM, TRUE, TRY_CAST, UNBOUNDED, UNION, UNIT, UNKNOWN, UNMATCHED, USING, VALUES, WHEN, WHERE,
+  WINDOW, WITH, WITHIN, WITHOUT, ZONE
 }
 
 statement : query ';'* EOF ;
@@ -29,12 +29,12 @@ paging
   ;
 amount : NUMBER | PARAMETER ;
 
-queryTerm : select | VALUES valuesRow (',' valuesRow)* | '(' query ')' ;
-valuesRow : ROW? '(' expression (',' expression)* ')' | expression ;
+queryTerm : select | values | TABLE path | '(' query ')' ;
+values : VALUES expression (',' expression)* ;
 
 select
   : SELECT (ALL | DISTINCT)? selectItem (',' selectItem)*
-    (FROM joined (',' joined)*)?
+    (','? FROM joined (',' joined)*)?
     (WHERE where=expression)?
     (GROUP BY groupKeys+=expression (',' groupKeys+=expression)*)?
     (HAVING having=expression)?
@@ -46,8 +46,10 @@ star : (name '.')* '*' ;
 
 joined : source join* ;
 join : NATURAL? (CROSS | INNER | (LEFT | RIGHT | FULL) OUTER?)? JOIN source (ON expression | USING nameList)? ;
-source : (path | '(' query ')' | '(' joined ')') tableAlias? recognized* ;
-recognized : MATCH_RECOGNIZE '(' partitionBy? orderBy? measures? rowsPerMatch? rowPattern ')' tableAlias? ;
+// An alias is the last resort, so that LEFT in `a LEFT JOIN b` is none.
+source : (path | values | '(' query ')' | '(' joined ')') tableAlias?? recognized* ;
+recognized : MATCH_RECOGNIZE '(' partitionBy? orderBy? measures? rowsPerMatch? rowPattern option? ')' tableAlias?? ;
+option : OPTIONS '(' name '=' (TRUE | FALSE) ')' ;
 tableAlias : AS? name nameList? ;
 
 partitionBy : PARTITION BY expression (',' expression)* ;
@@ -98,7 +100,7 @@ test
   | NOT? BETWEEN concatenated AND concatenated
   | NOT? IN '(' (query | expression (',' expression)*) ')'
   | NOT? (LIKE | ILIKE) concatenated (ESCAPE concatenated)?
-  | IS NOT? (NULL_ | TRUE | FALSE | DISTINCT FROM concatenated)
+  | IS NOT? (NULL_ | UNKNOWN | TRUE | FALSE | DISTINCT FROM concatenated)
   ;
 concatenated : sum (operators+='||' sum)* ;
 sum : product (operators+=('+' | '-') product)* ;
@@ -108,7 +110,7 @@ suffix : '::' type | '[' expression ']' | AT TIME ZONE primary ;
 
 primary
   : (NUMBER | STRING | TRUE | FALSE | NULL_ | PARAMETER)                                # literal
-  | INTERVAL sign=('+' | '-')? intervalAmount (UNIT ('(' NUMBER ')')? (TO UNIT)?)?      # interval
+  | INTERVAL (sign=('+' | '-')? intervalAmount unit (TO unit)? | STRING | PARAMETER)    # interval
   | name PRECISION? STRING                                                              # typedLiteral
   | CASE subject=expression? (WHEN whens+=expression THEN thens+=expression)+
     (ELSE otherwise=expression)? END                                                    # conditional
@@ -119,21 +121,21 @@ primary
   | TRIM '(' (BOTH | LEADING | TRAILING)? characters=expression? FROM text=expression ')' # trim
   | ARRAY? '[' (expression (',' expression)*)? ']'                                      # array
   | EXISTS? '(' query ')'                                                               # subquery
-  | '(' expression ')'                                                                  # parenthesized
-  | (RUNNING | FINAL)? function=functionName '(' arguments? ')'
+  | '(' expression (',' expression)* ')'                                                # parenthesized
+  | (RUNNING | FINAL)? function=name '(' arguments? ')'
     (WITHIN GROUP '(' orderBy ')')? (FILTER '(' WHERE expression ')')? nullTreatment? over? # call
   | name over                                                                           # windowMeasure
   | path                                                                                # column
   ;
-intervalAmount : STRING | NUMBER | PARAMETER | '(' expression ')' ;
-functionName : name | LEFT | RIGHT ;
+intervalAmount : STRING | NUMBER | PARAMETER | path | '(' expression ')' ;
+unit : UNIT ('(' NUMBER ')')? ;
 arguments : star | (ALL | DISTINCT)? expression (',' expression)* nullTreatment? orderBy? ;
 nullTreatment : (IGNORE | RESPECT) NULLS ;
 over : OVER (name | window) ;
 type
   : ARRAY ('(' type ')' | '<' type '>')
   | INTERVAL UNIT TO UNIT
-  | name PRECISION? ('(' NUMBER (',' NUMBER)? ')')? ((WITH | WITHOUT) TIME ZONE)?
+  | name PRECISION? ('(' NUMBER (',' NUMBER | WORD)? ')')? ((WITH | WITHOUT) TIME ZONE)?
   ;
 
 // Names
@@ -141,18 +143,16 @@ type
 nameList : '(' name (',' name)* ')' ;
 path : name ('.' word)* ;
 name : ~(
-    AND | AS | BETWEEN | CASE | CROSS | DISTINCT | ELSE | EXCEPT | FALSE | FROM | FULL | GROUP | HAVING | IN | INNER
-  | INTERSECT | IS | JOIN | LEFT | LIKE | MATCH_RECOGNIZE | NATURAL | NOT | NULL_ | ON | OR | ORDER | RIGHT | SELECT
-  | THEN | TRUE | UNION | USING | WHEN | WHERE | WITH
+    AND | AS | BETWEEN | CASE | DISTINCT | ELSE | EXCEPT | FALSE | FROM | HAVING | IN | INTERSECT | IS | JOIN | LIKE
+  | MATCH_RECOGNIZE | NOT | NULL_ | ON | OR | SELECT | THEN | TRUE | UNION | USING | WHEN | WHERE | WITH
   | NUMBER | STRING | PARAMETER | UNCLOSED | STRAY | MALFORMED_NUMBER
   | '(' | ')' | '[' | ']' | '{' | '}' | '{-' | '-}' | ',' | '.' | ';' | '::' | '^' | '$' | '?' | '|' | '||'
   | '+' | '-' | '*' | '/' | '%' | '=' | '<>' | '!=' | '<' | '<=' | '>' | '>='
   ) ;
 // After AS or a dot, reserved words are names too.
 word
-  : name | AND | BETWEEN | CASE | CROSS | DISTINCT | ELSE | EXCEPT | FALSE | FROM | FULL | GROUP | HAVING | IN | INNER
-  | INTERSECT | IS | JOIN | LEFT | LIKE | NATURAL | NOT | NULL_ | ON | OR | ORDER | RIGHT | SELECT | THEN | TRUE | UNION
-  | USING | WHEN | WHERE | WITH
+  : name | AND | BETWEEN | CASE | DISTINCT | ELSE | EXCEPT | FALSE | FROM | HAVING | IN | INTERSECT | IS | JOIN | LIKE
+  | NOT | NULL_ | ON | OR | SELECT | THEN | TRUE | UNION | USING | WHEN | WHERE | WITH
   ;
 
 WORD : LETTER (LETTER | [0-9])* ;

@@ -7,7 +7,7 @@ namespace rowrex {
 namespace {
 
 bool readsOnly(const Expr& expr, const std::vector<ColumnId>& side) {
-  const auto isOnSide = [&](ColumnId id) { return std::ranges::find(side, id) != side.end(); };
+  const auto isOnSide = [&](ColumnId id) { return std::ranges::binary_search(side, id); };
   return expr.reads != Expr::Reads::NoColumn && std::ranges::all_of(columnsOf(expr), isOnSide);
 }
 
@@ -28,6 +28,7 @@ std::vector<ColumnId> idsOf(const Scope& scope) {
   std::vector<ColumnId> ids;
   ids.reserve(scope.fields.size());
   for (const Field& field : scope.fields) ids.push_back(field.id);
+  std::ranges::sort(ids);
   return ids;
 }
 
@@ -35,7 +36,7 @@ std::vector<ColumnId> idsOf(const Scope& scope) {
 const Expr* takeUsingColumn(Binder& binder, Scope& scope, const ast::Name& name) {
   const auto id = binder.findColumn(scope, {&name, 1});
   if (!id) binder.refuseUnknownColumn(scope, {&name, 1});
-  for (Field& field : scope.fields) field.hidden = field.hidden || (field.id == *id && field.folded == name.folded);
+  for (const size_t place : scope.placesOf(name.folded)) scope.fields[place].hidden |= scope.fields[place].id == *id;
   return binder.read(*id, name.span);
 }
 

@@ -32,7 +32,7 @@ void addConjunct(const MatchClause& clause, bool inWindow, const Expr* conjunct,
   bool readsMatch = false;
   bool readsNeighbours = false;
   for (const ColumnId id : columnsOf(*conjunct)) {
-    const MatchValue& value = *std::ranges::find(clause.conditionValues, id, &MatchValue::id);
+    const MatchValue& value = valueWithId(clause.conditionValues, id);
     readsMatch = readsMatch || value.source != MatchValue::Source::Cell || !value.navigation.startsAtCurrentRow();
     readsNeighbours = readsNeighbours || value.navigation.physicalOffset != 0;
   }
@@ -58,7 +58,7 @@ void bindDefinitions(Binder& binder, const ast::RowPattern& pattern, const Scope
     for (const ast::Expr& written : isAnd ? std::span(definition.value.arguments) : std::span(&definition.value, 1)) {
       MatchExprBinder expressions(binder, input, shared, variable);
       const Expr* condition = expressions.bindCondition(written);
-      warnOfSelfComparison(expressions.cellReads(), clause.variables[variable], binder.query().warnings);
+      warnOfSelfComparison(written, expressions.cellReads(), clause.variables[variable], binder.query().warnings);
       warnOfUnmatchedVariables(clause, shared.names, variable, *condition, binder.query().warnings);
       for (const Expr* conjunct : conjunctsOf(*condition)) {
         if (!(conjunct->isConstant() && conjunct->constant.isTrue()))
@@ -77,10 +77,9 @@ const Field* fieldOf(const Scope& input, const ast::Expr& key) {
 Scope outputScope(Binder& binder, const ast::Recognize& written, const plan::Recognize& op, const Scope& input) {
   const bool allRows = written.rows != RowsPerMatch::One;
   Scope output;
-  std::vector<const Field*> placed;
+  std::set<const Field*> placed;
   const auto place = [&](const Field* field) {
-    if (field == nullptr || std::ranges::find(placed, field) != placed.end()) return;
-    placed.push_back(field);
+    if (field == nullptr || !placed.insert(field).second) return;
     output.fields.push_back({field->name, field->folded, field->id});
   };
   for (size_t i = 0; i < op.partitionBy.size(); ++i) {
@@ -94,7 +93,12 @@ Scope outputScope(Binder& binder, const ast::Recognize& written, const plan::Rec
     const ast::Name& name = written.pattern.measures[i].name;
     output.fields.push_back({name.text, name.folded, op.clause.measures[i].id});
   }
-  if (!allRows) return output;
+  if (!allRows) {
+    for (const Field& field : input.fields)
+      binder.explainName(field.folded,
+                         "ONE ROW PER MATCH gives only the partition keys and the measures; add it to MEASURES");
+    return output;
+  }
   for (const Field& field : input.fields) place(field.hidden ? nullptr : &field);
   for (const Scope::OpenTable& table : input.openTables) output.openTables.push_back({.scan = table.scan});
   return output;
@@ -109,13 +113,21 @@ MatchClause bindRowPattern(Binder& binder, const ast::RowPattern& pattern, const
   addSets(clause, pattern, names);
   const ast::AfterMatch& after = pattern.afterMatch;
   clause.afterMatch = {.skip = after.skip, .setName = after.target.text, .span = after.span};
+  if (after.target.folded == "ROW" && !names.find(after.target))
+    compileError("unknown_variable", "no variable `ROW` in the pattern", after.span,
+                 "write SKIP PAST LAST ROW or SKIP TO NEXT ROW");
   if (after.skip == Skip::ToFirst || after.skip == Skip::ToLast) clause.afterMatch.set = names.require(after.target);
 
-  const MatchExprBinder::Shared shared{names, clause, inWindow, inputColumns};
+  for (const ast::Name& variable : pattern.variables)
+    binder.explainName(variable.folded,
+                       "it is a pattern variable, which goes before a column, as in A.price or COUNT(A.*)");
+  std::map<MatchExprBinder::ValueKey, ColumnId> knownValues;
+  const MatchExprBinder::Shared shared{names, clause, inWindow, inputColumns, knownValues};
   MatchExprBinder measures(binder, input, shared, std::nullopt);
   for (const ast::NamedExpr& measure : pattern.measures) {
     const Expr* value = measures.bind(measure.value);
     clause.measures.push_back({binder.addColumn(value->type), value});
+    binder.explainName(measure.name.folded, "it is a measure, which only the query around the pattern can read");
   }
   bindDefinitions(binder, pattern, input, shared);
   warnOfShadowedBranches(clause, binder.query().warnings);

@@ -9,6 +9,9 @@
 namespace rowrex {
 namespace {
 
+/// Binding and running a plan both recurse on it.
+constexpr int kMaxQueryDepth = 200;
+
 /// Gives each column of the parts one type. `names` has a field for each column, whose ids it replaces.
 Bound makeUnion(Binder& binder, plan::Union op, std::vector<plan::Node*> inputs, Scope names, Span span) {
   for (size_t column = 0; column < names.fields.size(); ++column) {
@@ -52,11 +55,24 @@ Exprs readAll(Binder& binder, const Scope& scope, Span span) {
   return columns;
 }
 
+/// Whether the plan alone shows that there are no rows.
+bool isEmpty(const plan::Node* node) {
+  if (const auto* scan = std::get_if<plan::Scan>(&node->op)) return scan->rows == 0;
+  if (const auto* join = std::get_if<plan::Join>(&node->op)) {
+    const bool left = isEmpty(node->inputs[0]);
+    const bool right = isEmpty(node->inputs[1]);
+    return (left || right) && (left || !join->keepsLeft) && (right || !join->keepsRight);
+  }
+  const auto* aggregate = std::get_if<plan::Aggregate>(&node->op);
+  if (node->inputs.empty() || (aggregate != nullptr && aggregate->keys.empty())) return false;
+  return std::ranges::all_of(node->inputs, isEmpty);
+}
+
 Bound bindUnionAll(Binder& binder, std::vector<Bound> parts, std::span<const ast::QueryTerm> terms) {
   // `SELECT *` from a table without rows or column names fits any other part, and adds nothing to it.
   std::vector<size_t> shaped;
   for (size_t i = 0; i < parts.size(); ++i) {
-    if (parts[i].scope.openTables.empty() || !parts[i].scope.fields.empty()) shaped.push_back(i);
+    if (parts[i].scope.openTables.empty() || !isEmpty(parts[i].node)) shaped.push_back(i);
   }
   if (shaped.size() <= 1) return std::move(parts[shaped.empty() ? 0 : shaped[0]]);
   const Scope& names = parts[shaped[0]].scope;
@@ -95,7 +111,7 @@ Bound bindSorted(Binder& binder, const ast::Query& query) {
   ExprBinder expressions(binder, bound.scope, "ORDER BY");
   plan::Sort sort;
   for (const ast::SortKey& key : query.orderBy) {
-    const auto ordinal = ordinalOf(key.value, bound.scope.fields.size());
+    const auto ordinal = ordinalOf(key.value, bound.scope);
     sort.keys.push_back(
         {ordinal ? binder.read(bound.scope.fields[*ordinal].id) : expressions.bind(key.value), key.order});
   }
@@ -106,18 +122,21 @@ Bound bindSorted(Binder& binder, const ast::Query& query) {
 }  // namespace
 
 Bound bindQuery(Binder& binder, const ast::Query& query) {
+  if (++binder.queryDepth > kMaxQueryDepth)
+    limitError("query_too_large", concat("more than ", kMaxQueryDepth, " queries feed one another"), query.span);
   const Binder::NamedQuery* outer = binder.namedQueries;
   std::deque<Binder::NamedQuery> named;
+  std::set<std::string> names;
   for (const ast::NamedQuery& definition : query.with) {
     const ast::Name& name = definition.alias.name;
-    if (std::ranges::any_of(
-            named, [&](const auto& earlier) { return earlier.definition->alias.name.folded == name.folded; })) {
+    if (!names.insert(name.folded).second) {
       compileError("duplicate_name", concat("WITH defines `", name.text, "` twice"), name.span);
     }
     binder.namedQueries = &named.emplace_back(&definition, binder.namedQueries);
   }
   Bound bound = bindSorted(binder, query);
   binder.namedQueries = outer;
+  --binder.queryDepth;
   if (!query.offset && !query.limit) return bound;
   plan::Limit limit;
   if (query.offset) limit.offset = bindCount(binder, *query.offset, "OFFSET");

@@ -5,12 +5,14 @@
 
 #include "core/text.h"
 #include "plan/bind_window.h"
+#include "plan/expr_index.h"
+#include "plan/special_calls.h"
 
 namespace rowrex {
 namespace {
 
+/// What computes the output's field at the same place.
 struct Item {
-  Field field;
   /// Null for a column of `*` until it is needed, so that a subquery's unused columns are never loaded.
   const Expr* value = nullptr;
   Span span;
@@ -26,19 +28,19 @@ class SelectBinder : public ExprBinder {
 
   Bound bindSelect(std::span<const ast::SortKey> orderBy) {
     for (const ast::SelectItem& item : select_.items) addItem(item);
-    aliases_ = Aliases::AfterColumns;
-    for (const ast::Expr& key : select_.groupBy) addGroupKey(key);
+    bindGroupBy();
     const Expr* having = select_.having ? asCondition(builder(), bind(*select_.having), "HAVING") : nullptr;
-    if (having != nullptr && readsAny(*having, windowColumns_)) ExprBinder::bindWindowed(*select_.having);
+    if (having != nullptr && readsAny(*having, windowColumns_))
+      compileError("misplaced_window", "a window function cannot stand in HAVING", select_.having->span, "use QUALIFY");
     const Expr* qualify = select_.qualify ? asCondition(builder(), bind(*select_.qualify), "QUALIFY") : nullptr;
-    aliases_ = Aliases::BeforeColumns;
+    aliasesFirst_ = true;
     plan::Sort sort;
     for (const ast::SortKey& key : orderBy) sort.keys.push_back({bindKey(key.value), key.order});
 
     if (!grouping_.keys.empty() || !grouping_.aggregates.empty() || having != nullptr) {
       if (windows_.hasPattern())
         unsupported("a window pattern over grouped rows", items_[0].span, "group in a subquery");
-      for (Item& item : items_) item.value = regroup(valueOf(item));
+      for (size_t i = 0; i < items_.size(); ++i) items_[i].value = regroup(valueOf(i));
       for (plan::SortKey& key : sort.keys) key.value = regroup(key.value);
       windows_.rewriteInputs([&](const Expr* expr) { return regroup(expr); });
       if (having != nullptr) having = regroup(having);
@@ -54,15 +56,17 @@ class SelectBinder : public ExprBinder {
   }
 
  private:
-  enum class Aliases : uint8_t { Unknown, AfterColumns, BeforeColumns };
-
-  static bool readsAny(const Expr& expr, const std::vector<ColumnId>& ids) {
-    const std::vector<ColumnId> read = columnsOf(expr);
-    return std::ranges::find_first_of(read, ids) != read.end();
+  static bool readsAny(const Expr& expr, const std::set<ColumnId>& ids) {
+    return std::ranges::any_of(columnsOf(expr), [&](ColumnId id) { return ids.contains(id); });
   }
 
-  const Expr* valueOf(Item& item) {
-    if (item.value == nullptr) item.value = binder().read(item.field.id, item.span);
+  bool readsAggregateOrWindow(const Expr& expr) const {
+    return readsAny(expr, aggregateColumns_) || readsAny(expr, windowColumns_);
+  }
+
+  const Expr* valueOf(size_t place) {
+    Item& item = items_[place];
+    if (item.value == nullptr) item.value = binder().read(output_.fields[place].id, item.span);
     return item.value;
   }
 
@@ -71,7 +75,8 @@ class SelectBinder : public ExprBinder {
     if (value.op == ast::Expr::Op::Star) return addStar(value);
     std::string name = concat("_col", items_.size());
     if (value.op == ast::Expr::Op::Column || value.op == ast::Expr::Op::WindowMeasure) name = outputName(value.path);
-    items_.push_back({binder().makeField(item.alias ? item.alias->text : name, {}), bind(value), value.span});
+    items_.push_back({bind(value), value.span});
+    output_.fields.push_back(binder().makeField(item.alias ? item.alias->text : name, {}));
   }
 
   /// As written, without its table: all of `user.name`, if that is the column's name.
@@ -90,41 +95,55 @@ class SelectBinder : public ExprBinder {
       compileError("unknown_table", concat("no table `", dotted(star.path), "`"), star.span);
     }
     if (!select_.from) compileError("unknown_table", "`*` needs a FROM", star.span);
-    for (const Field& field : part.fields) items_.push_back({field, nullptr, star.span});
-    output_.openTables.insert(output_.openTables.end(), part.openTables.begin(), part.openTables.end());
+    checkColumnCount(items_.size() + part.fields.size(), star.span);
+    items_.resize(items_.size() + part.fields.size(), {nullptr, star.span});
+    output_.fields.insert(output_.fields.end(), part.fields.begin(), part.fields.end());
+    for (const Scope::OpenTable& table : part.openTables) {
+      if (std::ranges::count(output_.openTables, table.scan, &Scope::OpenTable::scan) == 0)
+        output_.openTables.push_back(table);
+    }
   }
 
   const Expr* bindKey(const ast::Expr& key) {
-    const auto ordinal = ordinalOf(key, items_.size());
-    return ordinal ? valueOf(items_[*ordinal]) : bind(key);
+    const auto ordinal = ordinalOf(key, output_);
+    return ordinal ? valueOf(*ordinal) : bind(key);
   }
 
-  void addGroupKey(const ast::Expr& written) {
-    const Expr* key = bindKey(written);
-    if (readsAny(*key, aggregateColumns_) || readsAny(*key, windowColumns_)) {
-      compileError("misplaced_aggregate", "GROUP BY cannot use an aggregate or a window function", written.span);
+  void bindGroupBy() {
+    const std::vector<ast::Expr>& keys = select_.groupBy;
+    if (keys.size() == 1 && isBareWord(keys[0]) && keys[0].path[0].folded == "ALL" && !knows(keys[0].path)) {
+      for (size_t i = 0; i < items_.size(); ++i) {
+        if (!readsAggregateOrWindow(*valueOf(i))) addGroupKey(valueOf(i));
+      }
+      return;
     }
-    grouping_.keys.push_back({binder().addColumn(key->type), key});
+    for (const ast::Expr& written : keys) {
+      const Expr* key = bindKey(written);
+      if (readsAggregateOrWindow(*key))
+        compileError("misplaced_aggregate", "GROUP BY cannot use an aggregate or a window function", written.span);
+      addGroupKey(key);
+    }
+  }
+
+  void addGroupKey(const Expr* key) {
+    const ColumnId id = binder().addColumn(key->type);
+    if (keyIndex_.add(key, id) == id) grouping_.keys.push_back({id, key});
   }
 
   const Expr* findAlias(PathView path) {
     if (path.size() > 1) return nullptr;
+    // The same value under the same name twice is no ambiguity.
     Scope named;
-    for (size_t i = 0; i < items_.size(); ++i) {
-      if (items_[i].field.folded != path[0].folded) continue;
-      const auto isSame = [&](const Field& field) {
-        return sameExpr(*valueOf(items_[static_cast<size_t>(field.id)]), *valueOf(items_[i]));
-      };
-      if (std::ranges::none_of(named.fields, isSame))
-        named.fields.push_back({items_[i].field.name, path[0].folded, static_cast<ColumnId>(i)});
-    }
+    ExprIndex values;
+    for (const size_t place : output_.placesOf(path[0].folded))
+      named.fields.push_back(
+          {output_.fields[place].name, path[0].folded, values.add(valueOf(place), static_cast<ColumnId>(place))});
     const Field* found = named.find(path);
-    return found != nullptr ? valueOf(items_[static_cast<size_t>(found->id)]) : nullptr;
+    return found != nullptr ? valueOf(static_cast<size_t>(found->id)) : nullptr;
   }
 
   const Expr* bindColumn(PathView path) override {
-    const bool aliasFirst = aliases_ == Aliases::BeforeColumns && !inWindow_;
-    if (aliasFirst || (aliases_ != Aliases::Unknown && scope().find(path) == nullptr)) {
+    if ((aliasesFirst_ && !inWindow_) || !knows(path)) {
       const Expr* alias = findAlias(path);
       if (alias != nullptr && !(inWindow_ && readsAny(*alias, windowColumns_))) return alias;
     }
@@ -139,17 +158,18 @@ class SelectBinder : public ExprBinder {
       compileError("invalid_call", "only in MEASURES and DEFINE can a name stand before this `*`", call.span);
     }
     AggregateCall bound = ExprBinder(binder(), scope(), "another aggregate").bindAggregate(call, *entry);
-    const auto known =
-        std::ranges::find_if(grouping_.aggregates, [&](const auto& other) { return sameAggregate(other.call, bound); });
-    if (known != grouping_.aggregates.end()) return binder().read(known->id, call.span);
-    aggregateColumns_.push_back(binder().addColumn(bound.type));
-    grouping_.aggregates.push_back({aggregateColumns_.back(), std::move(bound)});
-    return binder().read(aggregateColumns_.back(), call.span);
+    const ColumnId id = aggregateIndex_.add(asOneExpression(bound), binder().addColumn(bound.type));
+    if (aggregateColumns_.insert(id).second) grouping_.aggregates.push_back({id, std::move(bound)});
+    return binder().read(id, call.span);
   }
 
-  static bool sameAggregate(const AggregateCall& a, const AggregateCall& b) {
-    return a.name == b.name && a.distinct == b.distinct && a.filtered == b.filtered && a.order == b.order &&
-           sameExprs(a.inputs, b.inputs);
+  /// Never evaluated, but equal for equal aggregates.
+  const Expr* asOneExpression(const AggregateCall& call) {
+    Exprs parts = call.inputs;
+    for (const bool flag : {call.distinct, call.filtered}) parts.push_back(builder().boolean(flag));
+    for (const auto& [descending, nullsFirst] : call.order)
+      parts.push_back(builder().integer((descending ? 2 : 0) + (nullsFirst ? 1 : 0)));
+    return builder().lateCall(call.name, {}, call.type, std::move(parts), call.span, nullptr);
   }
 
   const Expr* bindWindowed(const ast::Expr& expr) override {
@@ -157,17 +177,15 @@ class SelectBinder : public ExprBinder {
       compileError("misplaced_window", "a window function cannot stand inside another", expr.span);
     const Expr* column = windows_.bind(expr);
     inWindow_ = false;
-    windowColumns_.push_back(column->column);
+    windowColumns_.insert(column->column);
     return column;
   }
 
   /// The expression with each part that is one of `parts` replaced by its column. `onOther` gets any other column.
   template <class OnOther>
-  const Expr* substitute(const Expr* expr, const std::vector<Computed>& parts, OnOther onOther) {
+  const Expr* substitute(const Expr* expr, ExprIndex& parts, OnOther onOther) {
     if (expr->reads == Expr::Reads::NoColumn) return expr;
-    for (const Computed& part : parts) {
-      if (sameExpr(*part.value, *expr)) return builder().column(part.id, expr->type, expr->span);
-    }
+    if (const auto id = parts.find(*expr)) return builder().column(*id, expr->type, expr->span);
     if (expr->op == Expr::Op::Column) return onOther(expr);
     Exprs arguments;
     for (const Expr* argument : expr->arguments) arguments.push_back(substitute(argument, parts, onOther));
@@ -175,8 +193,8 @@ class SelectBinder : public ExprBinder {
   }
 
   const Expr* regroup(const Expr* expr) {
-    return substitute(expr, grouping_.keys, [&](const Expr* column) {
-      if (readsAny(*column, aggregateColumns_) || readsAny(*column, windowColumns_)) return column;
+    return substitute(expr, keyIndex_, [&](const Expr* column) {
+      if (readsAggregateOrWindow(*column)) return column;
       const auto field = std::ranges::find(scope().fields, column->column, &Field::id);
       compileError("not_grouped",
                    concat(field != scope().fields.end() ? concat("`", field->name, "`") : "this column",
@@ -187,18 +205,17 @@ class SelectBinder : public ExprBinder {
 
   void finishOutput(plan::Sort sort) {
     std::vector<Computed> computed;
-    std::vector<Computed> selected;
+    ExprIndex selected;
     plan::Distinct distinct;
-    for (Item& item : items_) {
-      if (select_.distinct) valueOf(item);
-      if (item.value != nullptr)
-        selected.push_back({item.field.id = binder().columnFor(item.value, computed), item.value});
-      if (select_.distinct) distinct.keys.push_back(binder().read(item.field.id));
-      output_.fields.push_back(item.field);
+    for (size_t i = 0; i < items_.size(); ++i) {
+      if (items_[i].value == nullptr && !select_.distinct) continue;
+      const ColumnId id = output_.fields[i].id = binder().columnFor(valueOf(i), computed);
+      selected.add(valueOf(i), id);
+      if (select_.distinct) distinct.keys.push_back(binder().read(id));
     }
     for (plan::SortKey& key : sort.keys) {
       key.value = substitute(key.value, selected, [&](const Expr* column) {
-        if (select_.distinct)
+        if (select_.distinct && output_.openTables.empty())
           compileError("not_grouped", "with SELECT DISTINCT, ORDER BY can use only what is selected", column->span);
         return column;
       });
@@ -214,16 +231,23 @@ class SelectBinder : public ExprBinder {
   std::vector<Item> items_;
   Scope output_;
   plan::Aggregate grouping_;
-  std::vector<ColumnId> aggregateColumns_;
-  std::vector<ColumnId> windowColumns_;
-  Aliases aliases_ = Aliases::Unknown;
+  ExprIndex keyIndex_;
+  ExprIndex aggregateIndex_;
+  std::set<ColumnId> aggregateColumns_;
+  std::set<ColumnId> windowColumns_;
+  /// An alias goes before a column of the same name only in ORDER BY.
+  bool aliasesFirst_ = false;
   bool inWindow_ = false;
 };
 
 }  // namespace
 
 Bound bindSelect(Binder& binder, const ast::Select& select, std::span<const ast::SortKey> orderBy) {
-  Bound input = select.from ? bindSource(binder, *select.from) : Bound{binder.add(plan::Union{.parts = {{}}})};
+  Bound input = select.from ? bindSource(binder, *select.from) : bindOneRow(binder);
+  for (const ast::SelectItem& item : select.items) {
+    if (item.alias)
+      binder.explainName(item.alias->folded, "an alias of the SELECT list cannot be used here; repeat its expression");
+  }
   if (select.where)
     input.node = addFilter(binder, input.node, ExprBinder(binder, input.scope, "WHERE").bindCondition(*select.where));
   return SelectBinder(binder, select, input).bindSelect(orderBy);

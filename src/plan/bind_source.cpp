@@ -5,7 +5,8 @@
 namespace rowrex {
 namespace {
 
-void applyAlias(Scope& scope, const ast::Alias& alias) {
+void applyAlias(Binder& binder, Scope& scope, const ast::Alias& alias) {
+  binder.widen(scope, alias.columns.size());
   scope.requalify({alias.name.folded});
   if (alias.columns.empty()) return;
   if (alias.columns.size() != scope.fields.size()) {
@@ -14,17 +15,15 @@ void applyAlias(Scope& scope, const ast::Alias& alias) {
         concat("`", alias.name.text, "` names ", alias.columns.size(), " columns, but has ", scope.fields.size()),
         spanOf(alias.columns));
   }
-  for (size_t i = 0; i < alias.columns.size(); ++i) {
-    scope.fields[i].name = alias.columns[i].text;
-    scope.fields[i].folded = alias.columns[i].folded;
-  }
+  scope.rename(alias.columns);
+  scope.openTables.clear();
 }
 
 Bound bindNamedQuery(Binder& binder, const Binder::NamedQuery& named) {
   const Binder::NamedQuery* inForce = std::exchange(binder.namedQueries, named.outer);
   Bound bound = bindQuery(binder, *named.definition->query);
   binder.namedQueries = inForce;
-  applyAlias(bound.scope, named.definition->alias);
+  applyAlias(binder, bound.scope, named.definition->alias);
   return bound;
 }
 
@@ -42,11 +41,9 @@ Bound bindScan(Binder& binder, const std::string& table, PathView path) {
 }
 
 Bound bindTable(Binder& binder, PathView path) {
-  std::vector<std::string> queryNames;
   for (const auto* named = binder.namedQueries; named != nullptr; named = named->outer) {
-    const ast::Name& name = named->definition->alias.name;
-    if (path.size() == 1 && name.folded == path[0].folded) return bindNamedQuery(binder, *named);
-    queryNames.push_back(name.text);
+    if (path.size() == 1 && named->definition->alias.name.folded == path[0].folded)
+      return bindNamedQuery(binder, *named);
   }
   // `shop.sales.orders` is the table of that name or else, dropping a part at a time, `orders`.
   std::vector<std::string> tables = binder.catalog().tableNames(path.back().text);
@@ -61,7 +58,9 @@ Bound bindTable(Binder& binder, PathView path) {
     if (const auto found = findName({&name, 1}, tables, binder.builder().host()))
       return bindScan(binder, tables[*found], {&name, 1});
   }
-  tables.insert(tables.end(), queryNames.begin(), queryNames.end());
+  if (path.back().key() == "DUAL") return bindOneRow(binder);
+  for (const auto* named = binder.namedQueries; named != nullptr; named = named->outer)
+    tables.push_back(named->definition->alias.name.text);
   compileError("unknown_table", concat("no table `", dotted(path), "`"), spanOf(path),
                tables.empty() ? "no tables were passed" : suggestAmong(path.back().text, tables, "tables"));
 }
@@ -78,10 +77,12 @@ Bound bindUnaliased(Binder& binder, const ast::Source& source) {
 
 }  // namespace
 
+Bound bindOneRow(Binder& binder) { return {binder.add(plan::Union{.parts = {{}}})}; }
+
 Bound bindSource(Binder& binder, const ast::Source& source) {
   binder.countSource(source.span);
   Bound bound = bindUnaliased(binder, source);
-  if (source.alias) applyAlias(bound.scope, *source.alias);
+  if (source.alias) applyAlias(binder, bound.scope, *source.alias);
   return bound;
 }
 

@@ -48,24 +48,20 @@ bool sameOrder(const plan::Window& a, const plan::Window& b) {
 bool isWindowFunction(std::string_view name) { return windowFunctionNamed(name) != nullptr; }
 
 WindowBinder::WindowBinder(ExprBinder& expressions, std::span<const ast::NamedWindow> named)
-    : expressions_(expressions), binder_(expressions.binder()), named_(named) {
-  for (size_t i = 0; i < named.size(); ++i) {
-    const ast::Name& name = named[i].name;
-    if (std::ranges::count(named.first(i), name.folded,
-                           [](const ast::NamedWindow& window) { return window.name.folded; }) > 0) {
+    : expressions_(expressions), binder_(expressions.binder()) {
+  for (const auto& [name, window] : named) {
+    if (!named_.emplace(name.folded, partsOf(window)).second)
       compileError("duplicate_name", concat("WINDOW defines `", name.text, "` twice"), name.span);
-    }
   }
 }
 
-WindowBinder::Parts WindowBinder::partsOf(const ast::Window& window, std::span<const ast::NamedWindow> visible) const {
+WindowBinder::Parts WindowBinder::partsOf(const ast::Window& window) const {
   Parts parts;
   if (window.base) {
-    const auto base = std::ranges::find(visible, window.base->folded,
-                                        [](const ast::NamedWindow& named) { return named.name.folded; });
-    if (base == visible.end())
+    const auto base = named_.find(window.base->folded);
+    if (base == named_.end())
       compileError("invalid_window", concat("no window `", window.base->text, "`"), window.base->span);
-    parts = partsOf(base->window, visible.first(base - visible.begin()));
+    parts = base->second;
     const bool adds = !window.orderBy.empty() || window.frame || window.pattern;
     if (!window.partitionBy.empty() || (!window.orderBy.empty() && !parts.orderBy.empty()) ||
         (adds && parts.frame != nullptr)) {
@@ -78,6 +74,7 @@ WindowBinder::Parts WindowBinder::partsOf(const ast::Window& window, std::span<c
   if (!window.orderBy.empty()) parts.orderBy = window.orderBy;
   if (window.frame) parts.frame = &*window.frame;
   if (window.pattern) parts.pattern = &*window.pattern;
+  parts.span = window.span;
   if (parts.pattern != nullptr &&
       (parts.frame == nullptr || parts.frame->isRange || parts.frame->begin.at != ast::FrameBound::At::CurrentRow)) {
     compileError("invalid_window", "a window with a pattern needs a ROWS frame that begins at the CURRENT ROW",
@@ -92,6 +89,7 @@ plan::Window& WindowBinder::windowFor(const Parts& parts) {
   for (Pending& known : windows_) {
     if (known.pattern == parts.pattern && (parts.pattern != nullptr || sameOrder(known.op, op))) return known.op;
   }
+  binder_.countSource(parts.span);
   if (parts.pattern != nullptr) op.pattern = bindPattern(parts);
   return windows_.emplace_back(std::move(op), parts.pattern).op;
 }
@@ -148,7 +146,7 @@ Type WindowBinder::bindFunction(const ast::Expr& call, plan::WindowCall& bound) 
 }
 
 const Expr* WindowBinder::bind(const ast::Expr& expr) {
-  const Parts parts = partsOf(expr.clauses->over.value(), named_);
+  const Parts parts = partsOf(expr.clauses->over.value());
   if (expr.op == ast::Expr::Op::WindowMeasure) return bindMeasure(expr.path[0], parts);
   plan::WindowCall call{.frame = bindFrame(parts.frame), .span = expr.span};
   call.id = binder_.addColumn(bindFunction(expr, call));

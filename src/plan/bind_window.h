@@ -30,6 +30,7 @@ class WindowBinder {
     std::span<const ast::SortKey> orderBy;
     const ast::Frame* frame = nullptr;
     const ast::RowPattern* pattern = nullptr;
+    Span span;
   };
 
   struct Pending {
@@ -37,7 +38,7 @@ class WindowBinder {
     const ast::RowPattern* pattern;
   };
 
-  Parts partsOf(const ast::Window& window, std::span<const ast::NamedWindow> visible) const;
+  Parts partsOf(const ast::Window& window) const;
   plan::Window& windowFor(const Parts& parts);
   plan::Window::RowPattern bindPattern(const Parts& parts);
   plan::Frame bindFrame(const ast::Frame* frame);
@@ -46,7 +47,8 @@ class WindowBinder {
 
   ExprBinder& expressions_;
   Binder& binder_;
-  std::span<const ast::NamedWindow> named_;
+  /// By their names in upper case.
+  std::map<std::string, Parts> named_;
   std::deque<Pending> windows_;
   std::vector<Computed> inputColumns_;
 };

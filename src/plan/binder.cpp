@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/limits.h"
+#include "core/number.h"
 #include "core/text.h"
+#include "plan/expr_binder.h"
 
 namespace rowrex {
 
@@ -75,11 +77,31 @@ std::optional<ColumnId> Binder::findColumn(const Scope& scope, PathView path) {
       return known->second;
     }
   }
-  return std::nullopt;
+  // Snowflake and PostgreSQL call the columns of VALUES `column1`, `column2`, …
+  const std::string_view last = path.back().folded;
+  const auto number = last.starts_with("COLUMN") ? parseInteger(last.substr(6)) : std::nullopt;
+  if (!number || *number < 1) return std::nullopt;
+  ast::Path renamed(path.begin(), path.end());
+  renamed.back() = {concat("_col", *number - 1), concat("_COL", *number - 1)};
+  const Field* field = scope.find(renamed);
+  return field != nullptr ? std::optional(field->id) : std::nullopt;
+}
+
+void Binder::widen(Scope& scope, size_t columns) {
+  while (!scope.openTables.empty() && scope.fields.size() < columns) {
+    const std::string name = concat("_col", scope.fields.size());
+    scope.fields.push_back(makeField(name, addSourceColumn(*scope.openTables[0].scan, name)));
+  }
+}
+
+const std::set<std::string>& Binder::parameterNames() {
+  if (parameterNames_) return *parameterNames_;
+  const std::vector<std::string> names = catalog_.parameterNames();
+  return parameterNames_.emplace(names.begin(), names.end());
 }
 
 void Binder::refuseUnknownColumn(const Scope& scope, PathView path) const {
-  if (std::ranges::any_of(enclosingScopes, [&](const Scope* outer) { return outer->find(path) != nullptr; })) {
+  if (std::ranges::any_of(enclosing, [&](const ExprBinder* outer) { return outer->knows(path); })) {
     unsupported("a correlated subquery", spanOf(path), "use a join");
   }
   const std::string written = dotted(path);
@@ -89,6 +111,8 @@ void Binder::refuseUnknownColumn(const Scope& scope, PathView path) const {
   if (path.size() > 1 && qualified.fields.empty() && scope.find(path.last(1)) != nullptr) {
     advice = concat("nothing here goes by `", dotted(path.first(path.size() - 1)), "`; did you mean `",
                     path.back().text, "`?");
+  } else if (const auto known = advice_.find(path.back().folded); known != advice_.end()) {
+    advice = known->second;
   } else if (path.size() == 1 && path[0].quoted && didYouMean(written, names).empty()) {
     advice = concat("double quotes are for names; write text as ", quoteForMessage(written));
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "expr/registry.h"
 #include "plan/catalog.h"
 #include "plan/scope.h"
@@ -9,6 +11,8 @@ namespace rowrex {
 /// Looks up a query's names, checks its types, and builds its plan.
 std::unique_ptr<plan::Query> bindStatement(const ast::Query& query, Catalog& catalog, const Registry& userFunctions,
                                            Host& host);
+
+class ExprBinder;
 
 /// What the binding of all parts of one query shares.
 class Binder {
@@ -32,6 +36,11 @@ class Binder {
   /// Also finds the columns of open tables.
   std::optional<ColumnId> findColumn(const Scope& scope, PathView path);
   [[noreturn]] void refuseUnknownColumn(const Scope& scope, PathView path) const;
+  /// Leaves advice for the case that this name, in upper case, is taken for a column where it is none.
+  void explainName(const std::string& folded, const char* advice) { advice_[folded] = advice; }
+  /// If the scope has an open table, takes columns from it until there are so many.
+  void widen(Scope& scope, size_t columns);
+  const std::set<std::string>& parameterNames();
   Field makeField(std::string name, ColumnId id) const;
 
   template <class Op>
@@ -47,8 +56,12 @@ class Binder {
     const NamedQuery* outer;
   };
   const NamedQuery* namedQueries = nullptr;
-  /// The scopes around the subquery that is being bound, which it may not use.
-  std::vector<const Scope*> enclosingScopes;
+  /// What stands around the subquery that is being bound. It may not use their columns.
+  std::vector<const ExprBinder*> enclosing;
+  /// Of the expression that is being bound, through all subqueries and WITH queries.
+  uint32_t expressionDepth = 0;
+  /// How many queries are being bound. A WITH query lies inside the one that reads it.
+  int queryDepth = 0;
 
  private:
   struct ColumnInfo {
@@ -63,6 +76,8 @@ class Binder {
   const Registry& userFunctions_;
   std::vector<ColumnInfo> columns_;
   std::map<std::pair<const plan::Scan*, std::string>, ColumnId> openColumns_;
+  std::map<std::string, const char*> advice_;
+  std::optional<std::set<std::string>> parameterNames_;
   size_t sources_ = 0;
 };
 
@@ -70,6 +85,8 @@ Bound bindQuery(Binder& binder, const ast::Query& query);
 /// `orderBy` is the query's, which can also use what the SELECT reads from.
 Bound bindSelect(Binder& binder, const ast::Select& select, std::span<const ast::SortKey> orderBy);
 Bound bindSource(Binder& binder, const ast::Source& source);
+/// One row without columns: what a SELECT without FROM reads, and Oracle's DUAL.
+Bound bindOneRow(Binder& binder);
 Bound bindJoin(Binder& binder, const ast::Join& join);
 Bound bindRecognize(Binder& binder, const ast::Recognize& clause, Span span);
 /// Filters a node's rows. Parts of the condition move into the inner joins below, so that those can hash on them.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/limits.h"
 #include "core/number.h"
 #include "core/text.h"
 #include "expr/casts.h"
@@ -30,6 +31,13 @@ const Expr* bindCase(ExprBuilder& builder, const Exprs& parts, Span span) {
 }  // namespace
 
 const Expr* ExprBinder::bind(const ast::Expr& expr) {
+  if (++binder_.expressionDepth > kMaxExpressionDepth) refuseLargeExpression(expr.span);
+  const Expr* bound = bindNode(expr);
+  --binder_.expressionDepth;
+  return bound;
+}
+
+const Expr* ExprBinder::bindNode(const ast::Expr& expr) {
   switch (expr.op) {
     case Op::Null: return builder().null(Kind::Null, expr.span);
     case Op::Boolean: return builder().boolean(expr.text == "true", expr.span);
@@ -92,8 +100,8 @@ const Expr* ExprBinder::bindOperator(const ast::Expr& expr) {
 }
 
 const Expr* ExprBinder::bindParameter(const ast::Expr& expr) {
-  const std::vector<std::string> names = binder_.catalog().parameterNames();
-  if (std::ranges::find(names, expr.text) == names.end()) {
+  if (!binder_.parameterNames().contains(expr.text)) {
+    const std::vector<std::string> names = binder_.catalog().parameterNames();
     compileError("unknown_parameter", concat("no value for the parameter `:", expr.text, "`"), expr.span,
                  names.empty() ? "pass it in `params`" : suggestAmong(expr.text, names, "parameters"));
   }
@@ -103,14 +111,15 @@ const Expr* ExprBinder::bindParameter(const ast::Expr& expr) {
 
 const Expr* ExprBinder::bindSubquery(const ast::Expr& expr) {
   binder_.countSource(expr.span);
-  binder_.enclosingScopes.push_back(&scope_);
-  const Bound bound = bindQuery(binder_, *expr.query);
-  binder_.enclosingScopes.pop_back();
+  binder_.enclosing.push_back(this);
+  Bound bound = bindQuery(binder_, *expr.query);
+  binder_.enclosing.pop_back();
   auto& result = builder().own<SubqueryResult>();
   if (expr.text == "exists") {
     binder_.query().subqueries.push_back({bound.node, nullptr, &result});
     return result.makeExists(builder(), expr.span);
   }
+  binder_.widen(bound.scope, 1);
   if (bound.scope.fields.size() != 1) {
     compileError("column_count", concat("this subquery must have one column, but has ", bound.scope.fields.size()),
                  expr.query->span);
@@ -196,9 +205,10 @@ uint64_t bindCount(Binder& binder, const ast::Expr& expr, std::string_view what)
   compileError("invalid_argument", concat(what, " must be a constant whole number that is not negative"), expr.span);
 }
 
-std::optional<size_t> ordinalOf(const ast::Expr& expr, size_t columns) {
+std::optional<size_t> ordinalOf(const ast::Expr& expr, const Scope& output) {
+  const size_t columns = output.fields.size();
   const auto ordinal = expr.op == Op::Number ? parseInteger(expr.text) : std::nullopt;
-  if (!ordinal) return std::nullopt;
+  if (!ordinal || (std::cmp_greater(*ordinal, columns) && !output.openTables.empty())) return std::nullopt;
   if (*ordinal < 1 || std::cmp_greater(*ordinal, columns)) {
     compileError("unknown_column", concat("there is no column ", *ordinal, " among the ", columns, " selected"),
                  expr.span);

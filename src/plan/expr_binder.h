@@ -25,6 +25,9 @@ class ExprBinder {
   AggregateCall bindAggregate(const ast::Expr& call, const Registry::Entry& entry,
                               const std::function<void()>& afterArguments = nullptr);
 
+  /// Whether the name is that of a column here.
+  virtual bool knows(PathView path) const { return scope_.find(path) != nullptr; }
+
   Binder& binder() const { return binder_; }
   ExprBuilder& builder() const { return binder_.builder(); }
   const Scope& scope() const { return scope_; }
@@ -37,6 +40,7 @@ class ExprBinder {
   virtual const Expr* bindWindowed(const ast::Expr& expr);
 
  private:
+  const Expr* bindNode(const ast::Expr& expr);
   const Expr* bindOperator(const ast::Expr& expr);
   const Expr* bindSubquery(const ast::Expr& expr);
   const Expr* bindParameter(const ast::Expr& expr);
@@ -48,8 +52,9 @@ class ExprBinder {
 
 /// A constant whole number that is not negative, such as an offset. `what` names it in errors.
 uint64_t bindCount(Binder& binder, const ast::Expr& expr, std::string_view what);
-/// For `ORDER BY 2`: the index of that output column.
-std::optional<size_t> ordinalOf(const ast::Expr& expr, size_t columns);
+/// For `ORDER BY 2`: the index of that output column. An open table has no known order of columns, and no rows for
+/// which it would matter, so beyond the other columns the number stays a constant.
+std::optional<size_t> ordinalOf(const ast::Expr& expr, const Scope& output);
 /// Refuses DISTINCT, ORDER BY, FILTER and IGNORE NULLS on a call that is no aggregate.
 void refuseAggregateClauses(const ast::Expr& call, bool takesIgnoreNulls = false);
 void checkArgumentCount(const ast::Expr& call, size_t fewest, size_t most);

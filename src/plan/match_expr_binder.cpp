@@ -45,18 +45,18 @@ bool isLogical(const ast::Expr& expr) {
 bool isPatternFunction(std::string_view name) { return patternFunctionNamed(name) != PatternFunction::None; }
 
 PatternNames::PatternNames(const ast::RowPattern& pattern) : variables_(pattern.variables.size()) {
-  for (const ast::Name& variable : pattern.variables) names_.push_back(variable.key());
-  for (const ast::Subset& subset : pattern.subsets) {
-    if (find(subset.name))
-      compileError("duplicate_name", concat("`", subset.name.text, "` already names a pattern variable or SUBSET"),
-                   subset.name.span);
-    names_.push_back(subset.name.key());
-  }
+  const auto add = [&](const ast::Name& name) {
+    names_.push_back(name.key());
+    if (!sets_.emplace(name.key(), names_.size()).second)
+      compileError("duplicate_name", concat("`", name.text, "` already names a pattern variable or SUBSET"), name.span);
+  };
+  for (const ast::Name& variable : pattern.variables) add(variable);
+  for (const ast::Subset& subset : pattern.subsets) add(subset.name);
 }
 
 std::optional<SetId> PatternNames::find(const ast::Name& name) const {
-  const auto found = std::ranges::find(names_, name.key());
-  return found != names_.end() ? std::optional<SetId>(found - names_.begin() + 1) : std::nullopt;
+  const auto found = sets_.find(name.key());
+  return found != sets_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 SetId PatternNames::require(const ast::Name& name) const {
@@ -73,10 +73,28 @@ VariableId PatternNames::requireVariable(const ast::Name& name) const {
   return set - 1;
 }
 
+const MatchValue& valueWithId(std::span<const MatchValue> values, ColumnId id) {
+  return *std::ranges::lower_bound(values, id, {}, &MatchValue::id);  // they are added in order
+}
+
 MatchExprBinder::MatchExprBinder(Binder& binder, const Scope& input, Shared shared, std::optional<VariableId> defined)
     : ExprBinder(binder, input, defined ? "DEFINE" : "MEASURES"), shared_(shared), defined_(defined) {}
 
+bool MatchExprBinder::knows(PathView path) const {
+  return ExprBinder::knows(path) ||
+         (path.size() > 1 && shared_.names.find(path[0]) && ExprBinder::knows(path.subspan(1)));
+}
+
 const Expr* MatchExprBinder::bindColumn(PathView path) {
+  // Snowflake lets CLASSIFIER and its kin go without parentheses.
+  const std::string name = asciiLower(path[0].text);
+  if (path.size() == 1 && !path[0].quoted && patternFunctionNamed(name) >= PatternFunction::Classifier &&
+      !binder().findColumn(scope(), path)) {
+    return bindCall({.op = ast::Expr::Op::Call,
+                     .span = path[0].span,
+                     .text = name,
+                     .clauses = std::make_shared<ast::CallClauses>()});
+  }
   std::optional<SetId> set = path.size() > 1 ? shared_.names.find(path[0]) : std::nullopt;
   // A column `user.name` is still itself beside a variable USER.
   if (set && scope().find(path.subspan(1)) == nullptr && scope().find(path) != nullptr) set.reset();
@@ -115,14 +133,26 @@ const Expr* MatchExprBinder::readThrough(SetId set, MatchValue value, Type type,
 
 const Expr* MatchExprBinder::intern(MatchValue value, Type type, Span span) {
   std::vector<MatchValue>* values = defined_ ? &shared_.clause.conditionValues : &shared_.clause.measureValues;
-  if (enclosing_ && enclosing_->aggregateReads != nullptr) values = enclosing_->aggregateReads;
-  const auto known = std::ranges::find_if(*values, [&](const MatchValue& other) {
-    return value.source != Source::Aggregate && other.source == value.source && other.navigation == value.navigation &&
-           other.column == value.column;
-  });
-  if (known != values->end()) return builder().column(known->id, type, span);
-  value.id = binder().addColumn(type);
-  return builder().column(values->emplace_back(std::move(value)).id, type, span);
+  int64_t list = defined_ ? -1 : -2;
+  if (enclosing_ && enclosing_->aggregateReads != nullptr) {
+    values = enclosing_->aggregateReads;
+    list = enclosing_->call->span.begin;
+  }
+  const Navigation& way = value.navigation;
+  const ValueKey key{list,
+                     static_cast<int64_t>(value.source),
+                     static_cast<int64_t>(value.column),
+                     way.set,
+                     way.fromFirst ? 1 : 0,
+                     way.logicalOffset,
+                     way.physicalOffset,
+                     way.final ? 1 : 0};
+  const auto [known, isNew] = shared_.knownValues.try_emplace(key);
+  if (isNew || value.source == Source::Aggregate) {
+    known->second = value.id = binder().addColumn(type);
+    values->push_back(std::move(value));
+  }
+  return builder().column(known->second, type, span);
 }
 
 const Expr* MatchExprBinder::bindCall(const ast::Expr& call) {
@@ -244,9 +274,11 @@ bool MatchExprBinder::isFinal(const ast::Expr& call) const {
 
 void MatchExprBinder::refuseNesting(const ast::Expr& call) const {
   if (!enclosing_) return;
+  const bool inAggregate = enclosing_->aggregateReads != nullptr;
   compileError("invalid_navigation",
                concat(asciiUpper(call.text), " cannot stand inside ", asciiUpper(enclosing_->call->text)), call.span,
-               "only FIRST and LAST nest, directly inside PREV or NEXT, as in PREV(FIRST(A.price))");
+               inAggregate ? "compute the inner value in a subquery, with a window function such as LAG or ROW_NUMBER"
+                           : "only FIRST and LAST nest, directly inside PREV or NEXT, as in PREV(FIRST(A.price))");
 }
 
 }  // namespace rowrex

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "plan/expr_binder.h"
 
 namespace rowrex {
@@ -20,12 +22,19 @@ class PatternNames {
 
  private:
   std::vector<std::string> names_;
+  std::map<std::string, SetId> sets_;
   size_t variables_;
 };
+
+/// The value with this id, which must be among them.
+const MatchValue& valueWithId(std::span<const MatchValue> values, ColumnId id);
 
 /// Binds MEASURES or DEFINE. All that an expression reads from the match becomes a MatchValue.
 class MatchExprBinder : public ExprBinder {
  public:
+  /// Tells the values that are read apart: where from, and the list that each goes into.
+  using ValueKey = std::array<int64_t, 8>;
+
   /// What the two have in common.
   struct Shared {
     const PatternNames& names;
@@ -33,6 +42,7 @@ class MatchExprBinder : public ExprBinder {
     bool inWindow;
     /// Columns to add to the clause's input.
     std::vector<Computed>& inputColumns;
+    std::map<ValueKey, ColumnId>& knownValues;
   };
 
   /// A read of a cell, for warnings.
@@ -47,6 +57,7 @@ class MatchExprBinder : public ExprBinder {
   /// `defined` is the variable whose condition this is, or empty for the measures.
   MatchExprBinder(Binder& binder, const Scope& input, Shared shared, std::optional<VariableId> defined);
 
+  bool knows(PathView path) const override;
   const std::vector<CellRead>& cellReads() const { return cellReads_; }
 
  private:

@@ -17,6 +17,11 @@ bool needsExactCase(PathView path) { return std::ranges::all_of(path, &ast::Name
 
 }  // namespace
 
+void checkColumnCount(size_t columns, Span span) {
+  if (columns > kMaxColumns)
+    limitError("query_too_large", concat("this has more than ", kMaxColumns, " columns"), span);
+}
+
 bool qualifies(PathView names, const Qualifier& qualifier) {
   return names.size() <= qualifier.size() &&
          std::ranges::equal(names, std::span(qualifier).last(names.size()), {}, &ast::Name::folded);
@@ -30,12 +35,14 @@ const Field* Scope::find(PathView path) const {
   constexpr size_t kLongestQualifier = 4;
   for (size_t split = std::min(path.size(), kLongestQualifier + 1); split-- > 0;) {
     const PathView name = path.subspan(split);
+    const std::string written = dotted(name);
+    const auto places = placesOf(joinedParts(name, &ast::Name::folded));
     for (const bool exact : {true, false}) {
       if (!exact && needsExactCase(name)) continue;
-      const std::string wanted = joinedParts(name, exact ? &ast::Name::text : &ast::Name::folded);
       const Field* found = nullptr;
-      for (const Field& field : fields) {
-        if ((exact ? field.name : field.folded) != wanted || (field.hidden && split == 0) ||
+      for (const size_t place : places) {
+        const Field& field = fields[place];
+        if ((exact && field.name != written) || (field.hidden && split == 0) ||
             !qualifies(path.first(split), field.qualifier))
           continue;
         if (found != nullptr && found->id != field.id) {
@@ -51,6 +58,12 @@ const Field* Scope::find(PathView path) const {
   return nullptr;
 }
 
+std::span<const size_t> Scope::placesOf(const std::string& folded) const {
+  for (; indexed_ < fields.size(); ++indexed_) places_[fields[indexed_].folded].push_back(indexed_);
+  const auto found = places_.find(folded);
+  return found != places_.end() ? found->second : std::span<const size_t>();
+}
+
 Scope Scope::expand(PathView qualifier) const {
   Scope part;
   for (const Field& field : fields) {
@@ -64,9 +77,20 @@ Scope Scope::expand(PathView qualifier) const {
 }
 
 void Scope::requalify(const Qualifier& qualifier) {
+  places_.clear();
+  indexed_ = 0;
   std::erase_if(fields, [](const Field& field) { return field.hidden; });
   for (Field& field : fields) field.qualifier = qualifier;
   for (OpenTable& table : openTables) table.qualifier = qualifier;
+}
+
+void Scope::rename(PathView names) {
+  places_.clear();
+  indexed_ = 0;
+  for (size_t i = 0; i < names.size(); ++i) {
+    fields[i].name = names[i].text;
+    fields[i].folded = names[i].folded;
+  }
 }
 
 std::vector<std::string> Scope::names() const {

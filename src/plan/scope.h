@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 
 #include "plan/plan.h"
@@ -12,6 +13,9 @@ using PathView = std::span<const ast::Name>;
 /// The parts of a table's name or alias, in upper case.
 using Qualifier = std::vector<std::string>;
 
+/// Repeating `*` in nested queries doubles the columns each time.
+inline constexpr size_t kMaxColumns = 100'000;
+
 /// A column under the name that a part of the query knows it by.
 struct Field {
   std::string name;
@@ -23,13 +27,15 @@ struct Field {
 };
 
 /// The names that an expression can use.
-struct Scope {
+class Scope {
+ public:
   /// A table without rows or column names. It has whatever column is asked of it.
   struct OpenTable {
     Qualifier qualifier;
     plan::Scan* scan;
   };
 
+  /// Once `find` has been called, names change only through `rename`, and fields are only added at the end.
   std::vector<Field> fields;
   std::vector<OpenTable> openTables;
 
@@ -38,7 +44,14 @@ struct Scope {
   /// The part of `*` or `t.*` that this qualifier selects, with its hidden fields shown or dropped.
   Scope expand(PathView qualifier) const;
   void requalify(const Qualifier& qualifier);
+  void rename(PathView names);
   std::vector<std::string> names() const;
+  /// The places of the fields that have this name in upper case.
+  std::span<const size_t> placesOf(const std::string& folded) const;
+
+ private:
+  mutable std::map<std::string, std::vector<size_t>> places_;
+  mutable size_t indexed_ = 0;
 };
 
 /// A part of the plan, and the names of its columns.
@@ -47,6 +60,7 @@ struct Bound {
   Scope scope;
 };
 
+void checkColumnCount(size_t columns, Span span);
 /// Whether the names are the last parts of the qualifier.
 bool qualifies(PathView names, const Qualifier& qualifier);
 std::string dotted(PathView path);

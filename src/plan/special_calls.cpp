@@ -17,10 +17,6 @@ bool isOneOf(std::string_view name, std::initializer_list<std::string_view> name
   return std::ranges::find(names, name) != names.end();
 }
 
-bool isBareWord(const ast::Expr& expr) {
-  return expr.op == Op::Column && expr.path.size() == 1 && !expr.path[0].quoted;
-}
-
 bool isBareUnit(const ast::Expr& expr) { return isBareWord(expr) && timeUnitNamed(expr.path[0].text); }
 
 /// Rewrites one call, whose unit of time may be a bare word.
@@ -48,6 +44,10 @@ class TimeCall {
 };
 
 }  // namespace
+
+bool isBareWord(const ast::Expr& expr) {
+  return expr.op == Op::Column && expr.path.size() == 1 && !expr.path[0].quoted;
+}
 
 const Expr* bindOtherSpelling(ExprBinder& expressions, const ast::Expr& call) {
   const std::string& name = call.text;
@@ -91,7 +91,20 @@ void refuseUnknownFunction(const Binder& binder, const ast::Expr& call) {
   if (isWindowFunction(call.text)) compileError("invalid_call", concat(upper, " needs OVER here"), call.span);
   if (isPatternFunction(call.text))
     compileError("invalid_navigation", concat(upper, " can stand only in MEASURES and DEFINE"), call.span);
-  if (isOneOf(call.text, {"rollup", "cube", "grouping", "unnest", "row", "map", "random", "rand", "uuid"}))
+  if (isOneOf(call.text, {"running", "final"}))
+    compileError("invalid_navigation", concat(upper, " takes no parentheses"), call.span,
+                 concat("write it as in ", upper, " LAST(price)"));
+  if (call.text == "row") unsupported("a row of several values", call.span, "write each value by itself");
+  if (call.text == "timestampdiff")
+    unsupported(upper, call.span,
+                "engines differ on it: use DATE_DIFF for whole units, or DATEDIFF for boundaries crossed");
+  if (isOneOf(call.text, {"match_rowtime", "match_proctime"}))
+    unsupported(upper, call.span, "use LAST of the time column");
+  if (isOneOf(call.text, {"any", "some", "all"}))
+    unsupported("a comparison with ANY, SOME or ALL", call.span, "use IN, MIN or MAX");
+  if (isOneOf(call.text, {"offset", "safe_offset", "ordinal", "safe_ordinal"}))
+    unsupported(upper, call.span, "write the index alone, counted from 1");
+  if (isOneOf(call.text, {"rollup", "cube", "grouping", "unnest", "struct", "map", "random", "rand", "uuid"}))
     unsupported(upper, call.span);
   std::vector<std::string> names{"prev", "next", "first", "last", "classifier", "match_number"};
   for (const Registry* registry : {&binder.userFunctions(), &Registry::builtIn()}) {

@@ -6,6 +6,8 @@
 
 namespace rowrex {
 
+/// A single name without quotes.
+bool isBareWord(const ast::Expr& expr);
 /// Null unless the call is another engine's way to write a function of the registry.
 const Expr* bindOtherSpelling(ExprBinder& expressions, const ast::Expr& call);
 /// Null unless the name is that of a function which SQL calls without parentheses.

@@ -10,6 +10,7 @@ namespace {
 
 /// Advice is not worth a noticeable delay.
 constexpr uint32_t kMostPositionsToAnalyse = 300;
+constexpr uint32_t kMostReadsToAnalyse = 300;
 
 void warn(std::vector<Diagnostic>& warnings, Diagnostic warning) {
   // A WITH query is bound once for each use.
@@ -49,6 +50,18 @@ bool canPrecede(const MatchClause& clause, SetId earlier, VariableId later) {
   return false;
 }
 
+bool contains(Span outer, Span inner) { return outer.begin <= inner.begin && inner.end <= outer.end; }
+
+/// The part of a condition that holds a place, below all of AND, OR, NOT and CASE.
+Span comparisonAround(const ast::Expr& condition, Span place) {
+  const std::string& op = condition.text;
+  if (condition.op != ast::Expr::Op::Operator || (op != "and" && op != "or" && op != "not" && op != "case"))
+    return condition.span;
+  const auto part =
+      std::ranges::find_if(condition.arguments, [&](const ast::Expr& each) { return contains(each.span, place); });
+  return part != condition.arguments.end() ? comparisonAround(*part, place) : condition.span;
+}
+
 const Expr* findColumn(const Expr& expr, ColumnId id) {
   if (expr.op == Expr::Op::Column && expr.column == id) return &expr;
   for (const Expr* argument : expr.arguments) {
@@ -59,11 +72,16 @@ const Expr* findColumn(const Expr& expr, ColumnId id) {
 
 }  // namespace
 
-void warnOfSelfComparison(std::span<const MatchExprBinder::CellRead> reads, std::string_view variable,
-                          std::vector<Diagnostic>& warnings) {
+void warnOfSelfComparison(const ast::Expr& condition, std::span<const MatchExprBinder::CellRead> reads,
+                          std::string_view variable, std::vector<Diagnostic>& warnings) {
+  if (reads.size() > kMostReadsToAnalyse) return;
   for (const auto& read : reads) {
-    const auto isPlainTwin = [&](const auto& other) { return other.value == read.value && !other.viaLast; };
-    if (!read.viaLast || !read.isTestedRow || std::ranges::none_of(reads, isPlainTwin)) continue;
+    if (!read.viaLast || !read.isTestedRow) continue;
+    const Span comparison = comparisonAround(condition, read.span);
+    const auto isPlainTwin = [&](const auto& other) {
+      return other.value == read.value && !other.viaLast && contains(comparison, other.span);
+    };
+    if (std::ranges::none_of(reads, isPlainTwin)) continue;
     warn(warnings, {"last_is_tested_row",
                     concat("this LAST is the tested row itself, which already counts as a row of `", variable, "`"),
                     read.span, "for the row before it, use PREV, or LAST with an offset of 1"});
@@ -74,7 +92,7 @@ void warnOfUnmatchedVariables(const MatchClause& clause, const PatternNames& nam
                               const Expr& condition, std::vector<Diagnostic>& warnings) {
   if (clause.pattern->forward.size() > kMostPositionsToAnalyse) return;
   for (const ColumnId id : columnsOf(condition)) {
-    const SetId set = std::ranges::find(clause.conditionValues, id, &MatchValue::id)->navigation.set;
+    const SetId set = valueWithId(clause.conditionValues, id).navigation.set;
     if (clause.sets[set][defined] != 0 || canPrecede(clause, set, defined)) continue;
     warn(warnings,
          {"variable_not_matched_yet",

@@ -7,8 +7,8 @@
 namespace rowrex {
 
 /// `A AS x > LAST(A.x)`. The reads are those of one conjunct of the variable's condition.
-void warnOfSelfComparison(std::span<const MatchExprBinder::CellRead> reads, std::string_view variable,
-                          std::vector<Diagnostic>& warnings);
+void warnOfSelfComparison(const ast::Expr& condition, std::span<const MatchExprBinder::CellRead> reads,
+                          std::string_view variable, std::vector<Diagnostic>& warnings);
 /// `PATTERN (A B) DEFINE A AS x > B.x`.
 void warnOfUnmatchedVariables(const MatchClause& clause, const PatternNames& names, VariableId defined,
                               const Expr& condition, std::vector<Diagnostic>& warnings);

@@ -69,10 +69,19 @@ ast::TypeName namedType(Sql::NameContext* name, bool withPrecision) {
 
 }  // namespace
 
+std::vector<ast::Expr> fieldsOf(ast::Expr row) {
+  const bool isRow = row.op == Op::Call && row.text == "row" && !row.arguments.empty();
+  return isRow ? std::move(row.arguments) : listOf(std::move(row));
+}
+
 ast::Expr TreeBuilder::expression(Sql::ExpressionContext* context) {
-  return connected("or", context->conjunction(), spanOf(context), [&](Sql::ConjunctionContext* conjunction) {
-    return connected("and", conjunction->negation(), spanOf(conjunction), [&](auto* each) { return negation(each); });
-  });
+  ast::Expr result =
+      connected("or", context->conjunction(), spanOf(context), [&](Sql::ConjunctionContext* conjunction) {
+        return connected("and", conjunction->negation(), spanOf(conjunction),
+                         [&](auto* each) { return negation(each); });
+      });
+  deepest_ = std::max(deepest_, result.depth);
+  return result;
 }
 
 std::optional<ast::Expr> TreeBuilder::optionalExpression(Sql::ExpressionContext* context) {
@@ -83,6 +92,15 @@ std::vector<ast::Expr> TreeBuilder::expressions(const std::vector<Sql::Expressio
   std::vector<ast::Expr> result;
   result.reserve(contexts.size());
   for (auto* context : contexts) result.push_back(expression(context));
+  return result;
+}
+
+template <class Build>
+ast::Expr TreeBuilder::enclosing(Build build) {
+  const uint32_t outer = std::exchange(deepest_, 0);
+  ast::Expr result = build();
+  result.depth = std::max(result.depth, std::exchange(deepest_, outer) + 1);
+  if (result.depth > kMaxExpressionDepth) refuseLargeExpression(result.span);
   return result;
 }
 
@@ -100,16 +118,18 @@ ast::Expr TreeBuilder::test(Sql::TestContext* context, ast::Expr subject) {
   for (auto* each : context->concatenated()) operands.push_back(concatenated(each));
   for (auto* each : context->expression()) operands.push_back(expression(each));
   if (context->query() != nullptr) {
-    ast::Expr result = node(Op::Subquery, "in", std::move(operands), span);
-    result.query = query(context->query());
-    return result;
+    return enclosing([&] {
+      ast::Expr result = node(Op::Subquery, "in", std::move(operands), span);
+      result.query = query(context->query());
+      return result;
+    });
   }
   if (context->TRUE() != nullptr || context->FALSE() != nullptr) {
     operands.push_back(literal(*context->getStop()));
     return negatedIf(true, node(Op::Operator, "is distinct from", std::move(operands), span));
   }
   std::string op = asciiLower(context->children[context->NOT() != nullptr ? 1 : 0]->getText());
-  if (context->IS() != nullptr) op = context->NULL_() != nullptr ? "is null" : "is distinct from";
+  if (context->IS() != nullptr) op = context->DISTINCT() != nullptr ? "is distinct from" : "is null";
   return node(Op::Operator, op == "!=" ? "<>" : op, std::move(operands), span);
 }
 
@@ -122,7 +142,7 @@ ast::Expr TreeBuilder::concatenated(Sql::ConcatenatedContext* context) {
 }
 
 ast::Expr TreeBuilder::operand(Sql::OperandContext* context) {
-  ast::Expr result = primary(context->primary());
+  ast::Expr result = enclosing([&] { return primary(context->primary()); });
   for (auto* suffix : context->suffix()) {
     const Span span = result.span.through(spanOf(suffix));
     if (suffix->ZONE() != nullptr)
@@ -159,8 +179,10 @@ ast::Expr TreeBuilder::primary(Sql::PrimaryContext* context) {
     return {.op = Op::Column, .span = span, .path = path(column->path())};
   if (dynamic_cast<Sql::LiteralContext*>(context) != nullptr) return literal(*context->getStart());
   if (auto* function = dynamic_cast<Sql::CallContext*>(context)) return call(function);
-  if (auto* parenthesized = dynamic_cast<Sql::ParenthesizedContext*>(context))
-    return expression(parenthesized->expression());
+  if (auto* parenthesized = dynamic_cast<Sql::ParenthesizedContext*>(context)) {
+    std::vector<ast::Expr> fields = expressions(parenthesized->expression());
+    return fields.size() == 1 ? std::move(fields[0]) : node(Op::Call, "row", std::move(fields), span);
+  }
   if (auto* length = dynamic_cast<Sql::IntervalContext*>(context)) return interval(length);
   if (auto* choice = dynamic_cast<Sql::ConditionalContext*>(context)) return conditional(choice);
   if (auto* typed = dynamic_cast<Sql::TypedLiteralContext*>(context)) {
@@ -209,12 +231,14 @@ ast::Expr TreeBuilder::specialForm(Sql::PrimaryContext* context) {
 }
 
 ast::Expr TreeBuilder::interval(Sql::IntervalContext* context) {
-  auto* amount = context->intervalAmount();
+  const auto amountOf = [&](Sql::IntervalAmountContext* amount) -> ast::Expr {
+    if (amount == nullptr) return literal(*context->getStop());
+    if (amount->path() != nullptr) return {.op = Op::Column, .span = spanOf(amount), .path = path(amount->path())};
+    return amount->expression() != nullptr ? expression(amount->expression()) : literal(*amount->getStart());
+  };
   const Span span = spanOf(context);
-  ast::Expr result = node(
-      Op::Interval, "",
-      listOf(amount->expression() != nullptr ? expression(amount->expression()) : literal(*amount->getStart())), span);
-  for (auto* unit : context->UNIT()) result.path.push_back(name(*unit->getSymbol()));
+  ast::Expr result = node(Op::Interval, "", listOf(amountOf(context->intervalAmount())), span);
+  for (auto* unit : context->unit()) result.path.push_back(name(unit));
   if (context->sign == nullptr || context->sign->getText() == "+") return result;
   return node(Op::Operator, "-", listOf(std::move(result)), span);
 }

@@ -86,11 +86,12 @@ void Tokens::checkNesting() const {
                (spelling == ">" && open.ends_with('<'))) {
       open.pop_back();
     }
-    if (open.size() > kMaxNesting) {
-      limitError("nesting_too_deep", concat("the query nests more than ", kMaxNesting, " levels deep"),
-                 spanOf(tokens_[i]));
-    }
+    if (open.size() > kMaxNesting) refuseDeepNesting(spanOf(tokens_[i]));
   }
+}
+
+void refuseDeepNesting(Span span) {
+  limitError("nesting_too_deep", concat("the query nests more than ", kMaxNesting, " levels deep"), span);
 }
 
 Span spanOf(const antlr4::Token& token) {

@@ -26,6 +26,7 @@ class Tokens {
   std::vector<antlr4::CommonToken> tokens_;
 };
 
+[[noreturn]] void refuseDeepNesting(Span span);
 Span spanOf(const antlr4::Token& token);
 const std::vector<std::string>& keywords();
 /// Of a keyword in upper case, or of a symbol such as `)`; for any other text, that of a plain word.

@@ -1,6 +1,4 @@
 // MATCH_RECOGNIZE and its patterns.
-#include <algorithm>
-
 #include "core/limits.h"
 #include "core/number.h"
 #include "core/text.h"
@@ -26,6 +24,19 @@ RowsPerMatch rowsPerMatch(Sql::RowsPerMatchContext* context) {
   return context->UNMATCHED() != nullptr ? Rows::AllWithUnmatched : Rows::AllShowEmpty;
 }
 
+[[noreturn]] void refuseManyVariables(Span span) {
+  limitError("pattern_too_large", concat("the pattern has more than ", kMaxPatternVariables, " variables and subsets"),
+             span);
+}
+
+/// BigQuery's only option, which is off by default.
+void checkOption(Sql::OptionContext* context) {
+  if (context == nullptr) return;
+  if (context->TRUE() != nullptr || !equalsIgnoringAsciiCase(context->name()->getText(), "use_longest_match"))
+    unsupported(concat("`", sourceText(context), "`"), spanOf(context),
+                "a match is the one that the pattern prefers: put the longer alternative first");
+}
+
 Pattern simplified(Pattern list) { return list.children.size() == 1 ? std::move(list.children[0]) : std::move(list); }
 
 }  // namespace
@@ -36,6 +47,7 @@ ast::Recognize TreeBuilder::recognize(Sql::RecognizedContext* context, ast::Sour
       compileError("invalid_pattern", "INITIAL and SEEK belong to a pattern in a window, not to MATCH_RECOGNIZE",
                    spanOf(*mode->getSymbol()));
   }
+  checkOption(context->option());
   ast::Recognize result{.input = std::move(input),
                         .partitionBy = partitionBy(context->partitionBy()),
                         .orderBy = orderBy(context->orderBy()),
@@ -43,6 +55,10 @@ ast::Recognize TreeBuilder::recognize(Sql::RecognizedContext* context, ast::Sour
                         .pattern = rowPattern(context->rowPattern(), context->measures())};
   if (context->partitionBy() != nullptr) {
     for (auto* key : context->partitionBy()->expression()) result.partitionTexts.push_back(sourceText(key));
+  }
+  for (const ast::SortKey& key : result.orderBy) {
+    if (key.value.op == ast::Expr::Op::Number)
+      unsupported("a column's number in the ORDER BY of MATCH_RECOGNIZE", key.value.span, "write the column's name");
   }
   return result;
 }
@@ -59,11 +75,13 @@ ast::RowPattern TreeBuilder::rowPattern(Sql::RowPatternContext* context, Sql::Me
     }
     result.measures.push_back({name(*measure->getStop()), expression(measure->expression())});
   }
-  result.pattern = alternation(context->alternation(), result.variables);
+  Variables variables{result.variables};
+  result.pattern = alternation(context->alternation(), variables);
   result.pattern.span = spanOf(context->alternation());
   result.compiled = std::make_shared<const CompiledPattern>(result.pattern, result.variables.size());
   patternBytes_ += result.compiled->bytes();
   if (patternBytes_ > kMaxPatternBytes) refuseLargePattern(result.pattern.span);
+  if (result.variables.size() + context->subset().size() > kMaxPatternVariables) refuseManyVariables(spanOf(context));
   for (auto* subset : context->subset()) result.subsets.push_back({name(subset->name()), names(subset->nameList())});
   for (auto* definition : context->definition()) {
     result.definitions.push_back({name(definition->name()), expression(definition->expression())});
@@ -77,7 +95,7 @@ ast::AfterMatch TreeBuilder::afterMatch(Sql::AfterMatchContext* context) {
   return {context->FIRST() != nullptr ? Skip::ToFirst : Skip::ToLast, name(context->name()), spanOf(context)};
 }
 
-Pattern TreeBuilder::alternation(Sql::AlternationContext* context, std::vector<ast::Name>& variables) {
+Pattern TreeBuilder::alternation(Sql::AlternationContext* context, Variables& variables) {
   Pattern alternatives{.op = Pattern::Op::Alternation, .span = spanOf(context)};
   for (auto* concatenation : context->concatenation()) {
     Pattern sequence{.op = Pattern::Op::Sequence, .span = spanOf(concatenation)};
@@ -87,7 +105,7 @@ Pattern TreeBuilder::alternation(Sql::AlternationContext* context, std::vector<a
   return simplified(std::move(alternatives));
 }
 
-Pattern TreeBuilder::factor(Sql::FactorContext* context, std::vector<ast::Name>& variables) {
+Pattern TreeBuilder::factor(Sql::FactorContext* context, Variables& variables) {
   auto* quantifier = context->quantifier();
   if (quantifier == nullptr) return atom(context->atom(), variables);
   Pattern repeat{.op = Pattern::Op::Repeat, .reluctant = context->reluctant != nullptr, .span = spanOf(context)};
@@ -102,18 +120,17 @@ Pattern TreeBuilder::factor(Sql::FactorContext* context, std::vector<ast::Name>&
   return repeat;
 }
 
-Pattern TreeBuilder::atom(Sql::AtomContext* context, std::vector<ast::Name>& variables) {
+Pattern TreeBuilder::atom(Sql::AtomContext* context, Variables& variables) {
   using Op = Pattern::Op;
   const Span span = spanOf(context);
   if (context->anchor != nullptr)
     return {.op = context->anchor->getText() == "^" ? Op::PartitionStart : Op::PartitionEnd, .span = span};
   if (context->name() != nullptr) {
     ast::Name variable = name(context->name());
-    const size_t id = std::ranges::find(variables, variable.key(), &ast::Name::key) - variables.begin();
-    if (id == kMaxPatternVariables)
-      limitError("pattern_too_large", concat("the pattern has more than ", id, " variables"), span);
-    if (id == variables.size()) variables.push_back(std::move(variable));
-    return {.op = Op::Variable, .variable = static_cast<VariableId>(id), .span = span};
+    const auto [entry, isNew] = variables.ids.try_emplace(variable.key(), variables.names.size());
+    if (isNew) variables.names.push_back(std::move(variable));
+    if (variables.names.size() > kMaxPatternVariables) refuseManyVariables(span);
+    return {.op = Op::Variable, .variable = entry->second, .span = span};
   }
   Pattern group{.op = context->exclusion != nullptr ? Op::Exclude : Op::Permute, .span = span};
   for (auto* each : context->alternation()) group.children.push_back(alternation(each, variables));

@@ -1,9 +1,27 @@
 // Queries, their sources and their windows.
+#include <algorithm>
+
 #include "core/limits.h"
 #include "core/text.h"
 #include "syntax/tree_builder.h"
 
 namespace rowrex {
+namespace {
+
+using Sql = TreeBuilder::Sql;
+
+/// In `a ASOF JOIN b`, the first word would otherwise pass for an alias of `a`, and the join for an inner one.
+void checkJoinKind(Sql::SourceContext* left, Sql::JoinContext* join) {
+  if (join->NATURAL() != nullptr) unsupported("NATURAL JOIN", spanOf(join), "name the columns with USING");
+  auto* alias = left->recognized().empty() ? left->tableAlias() : left->recognized().back()->tableAlias();
+  if (alias == nullptr || alias->AS() != nullptr || join->getStart()->getType() != Sql::JOIN) return;
+  for (const char* kind : {"OUTER", "ASOF", "SEMI", "ANTI", "POSITIONAL"}) {
+    if (equalsIgnoringAsciiCase(alias->getText(), kind))
+      unsupported(concat(kind, " JOIN"), spanOf(alias), "a join is INNER, LEFT, RIGHT, FULL or CROSS");
+  }
+}
+
+}  // namespace
 
 std::shared_ptr<const ast::Query> TreeBuilder::query(Sql::QueryContext* context) {
   ast::Query result{.orderBy = orderBy(context->orderBy()), .span = spanOf(context)};
@@ -40,9 +58,16 @@ ast::QueryTerm TreeBuilder::queryTerm(Sql::QueryTermContext* context) {
   const Span span = spanOf(context);
   if (context->select() != nullptr) return {.what = select(context->select()), .span = span};
   if (context->query() != nullptr) return {.what = query(context->query()), .span = span};
-  ast::Values values;
-  for (auto* row : context->valuesRow()) values.rows.push_back(expressions(row->expression()));
-  return {.what = std::move(values), .span = span};
+  if (context->values() != nullptr) return {.what = values(context->values()), .span = span};
+  return {.what = ast::Select{.items = {{{.op = ast::Expr::Op::Star, .span = span}}},
+                              .from = makeSource({.what = path(context->path()), .span = span})},
+          .span = span};
+}
+
+ast::Values TreeBuilder::values(Sql::ValuesContext* context) {
+  ast::Values result;
+  for (auto* row : context->expression()) result.rows.push_back(fieldsOf(expression(row)));
+  return result;
 }
 
 ast::Select TreeBuilder::select(Sql::SelectContext* context) {
@@ -57,7 +82,7 @@ ast::Select TreeBuilder::select(Sql::SelectContext* context) {
         result.from ? makeSource({.what = ast::Join{.left = result.from, .right = next}, .span = next->span}) : next;
   }
   result.where = optionalExpression(context->where);
-  result.groupBy = expressions(context->groupKeys);
+  for (auto* key : context->groupKeys) std::ranges::move(fieldsOf(expression(key)), std::back_inserter(result.groupBy));
   result.having = optionalExpression(context->having);
   for (auto* named : context->namedWindow()) result.windows.push_back({name(named->name()), window(named->window())});
   result.qualify = optionalExpression(context->qualify);
@@ -71,10 +96,11 @@ ast::SourcePtr TreeBuilder::makeSource(ast::Source source) {
 }
 
 ast::SourcePtr TreeBuilder::joined(Sql::JoinedContext* context) {
-  ast::SourcePtr result = source(context->source());
+  auto* left = context->source();
+  ast::SourcePtr result = source(left);
   for (auto* join : context->join()) {
     const Span span = spanOf(join);
-    if (join->NATURAL() != nullptr) unsupported("NATURAL JOIN", span, "name the columns with USING");
+    checkJoinKind(std::exchange(left, join->source()), join);
     const bool hasCondition = join->ON() != nullptr || join->USING() != nullptr;
     if (hasCondition == (join->CROSS() != nullptr)) {
       compileError("syntax_error", hasCondition ? "a CROSS JOIN takes no condition" : "this join needs ON or USING",
@@ -96,6 +122,10 @@ ast::SourcePtr TreeBuilder::source(Sql::SourceContext* context) {
     first.span = spanOf(context->path());
   } else if (context->query() != nullptr) {
     first.what = query(context->query());
+  } else if (context->values() != nullptr) {
+    ast::Query rows{.span = first.span};
+    rows.terms.push_back({.what = values(context->values()), .span = first.span});
+    first.what = std::make_shared<const ast::Query>(std::move(rows));
   } else {
     first = *joined(context->joined());
   }

@@ -1,5 +1,7 @@
 #include "syntax/tree_builder.h"
 
+#include "core/limits.h"
+
 namespace rowrex {
 
 Span spanOf(antlr4::ParserRuleContext* context) {
@@ -34,6 +36,7 @@ std::vector<ast::Name> TreeBuilder::names(Sql::NameListContext* context) {
 }
 
 ast::Path TreeBuilder::path(Sql::PathContext* context) {
+  if (context->word().size() >= kMaxNesting) refuseDeepNesting(spanOf(context));
   ast::Path result{name(context->name())};
   for (auto* word : context->word()) result.push_back(name(word));
   return result;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "SqlParser.h"
 #include "core/host.h"
 #include "syntax/ast.h"
@@ -21,6 +23,7 @@ class TreeBuilder {
   // In query_tree.cpp
   void paging(Sql::PagingContext* context, ast::Query& query);
   ast::QueryTerm queryTerm(Sql::QueryTermContext* context);
+  ast::Values values(Sql::ValuesContext* context);
   ast::Select select(Sql::SelectContext* context);
   ast::SourcePtr joined(Sql::JoinedContext* context);
   ast::SourcePtr source(Sql::SourceContext* context);
@@ -34,17 +37,25 @@ class TreeBuilder {
   ast::FrameBound frameBound(Sql::FrameBoundContext* context);
 
   // In pattern_tree.cpp
+  /// A pattern's variables, numbered in order of first appearance.
+  struct Variables {
+    std::vector<ast::Name>& names;
+    std::map<std::string, VariableId> ids;
+  };
   ast::Recognize recognize(Sql::RecognizedContext* context, ast::SourcePtr input);
   ast::RowPattern rowPattern(Sql::RowPatternContext* context, Sql::MeasuresContext* measures);
   ast::AfterMatch afterMatch(Sql::AfterMatchContext* context);
-  Pattern alternation(Sql::AlternationContext* context, std::vector<ast::Name>& variables);
-  Pattern factor(Sql::FactorContext* context, std::vector<ast::Name>& variables);
-  Pattern atom(Sql::AtomContext* context, std::vector<ast::Name>& variables);
+  Pattern alternation(Sql::AlternationContext* context, Variables& variables);
+  Pattern factor(Sql::FactorContext* context, Variables& variables);
+  Pattern atom(Sql::AtomContext* context, Variables& variables);
 
   // In expression_tree.cpp
   ast::Expr expression(Sql::ExpressionContext* context);
   std::optional<ast::Expr> optionalExpression(Sql::ExpressionContext* context);
   std::vector<ast::Expr> expressions(const std::vector<Sql::ExpressionContext*>& contexts);
+  /// Builds an expression whose depth also counts what lies in its subqueries and clauses.
+  template <class Build>
+  ast::Expr enclosing(Build build);
   ast::Expr negation(Sql::NegationContext* context);
   ast::Expr test(Sql::TestContext* context, ast::Expr subject);
   ast::Expr concatenated(Sql::ConcatenatedContext* context);
@@ -67,9 +78,13 @@ class TreeBuilder {
   Host& host_;
   size_t sources_ = 0;
   size_t patternBytes_ = 0;
+  /// The depth of the deepest expression so far inside the one that `enclosing` builds.
+  uint32_t deepest_ = 0;
 };
 
 Span spanOf(antlr4::ParserRuleContext* context);
+/// The fields of `(a, b)` or `ROW(a, b)`; any other expression is its own only field.
+std::vector<ast::Expr> fieldsOf(ast::Expr row);
 /// A quoted token's content.
 std::string unquoted(const antlr4::Token& token);
 /// As it stands in the query, with its spaces.
