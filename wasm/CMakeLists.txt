@@ -7,6 +7,6 @@ target_link_options(rowrex_module PRIVATE
   -O2 -fwasm-exceptions -msimd128 -Wno-version-check
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sSINGLE_FILE -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB
-  # Binaryen would merge each function that has one caller into it. V8 allocates registers badly in the giants that
+  # Binaryen would merge every function that has one caller into it. V8 allocates registers badly in the giants that
   # result, and cannot switch to optimised code while one is running.
-  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=30)
+  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=400)

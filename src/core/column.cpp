@@ -66,6 +66,18 @@ Column take(const Column& column, std::span<const RowId> rows) {
   return result;
 }
 
+Column scatter(const Column& column, std::span<const RowId> places) {
+  const auto moved = [places]<class T>(const Buffer<T>& source) {
+    Buffer<T> result(source.size());
+    T* values = result.data();
+    const RowId* place = places.data();
+    for (const T value : source) values[*place++] = value;
+    return result;
+  };
+  return {column.type,          moved(column.narrow), moved(column.wide),
+          moved(column.states), column.dictionary,    column.storage};
+}
+
 Column nullColumn(Type type, size_t size) { return take(ColumnBuilder(type).finish(), RowIds(size, kNoRow)); }
 
 Column integerColumn(Buffer<int32_t> values) { return {.type = Kind::Bigint, .narrow = std::move(values)}; }

@@ -48,6 +48,8 @@ inline ColumnPtr share(Column column) { return std::make_shared<const Column>(st
 bool hasGaps(std::span<const RowId> rows);
 /// The given rows, in their order. kNoRow gives NULL.
 Column take(const Column& column, std::span<const RowId> rows);
+/// The same as `take` for a permutation, given where each row goes. Rows that fan out into partitions move faster so.
+Column scatter(const Column& column, std::span<const RowId> places);
 Column nullColumn(Type type, size_t size);
 Column integerColumn(Buffer<int32_t> values);
 /// The columns, all of this type, one after the other.

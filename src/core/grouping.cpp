@@ -103,7 +103,7 @@ Groups groupRows(std::span<const ColumnPtr> keys, uint32_t rows) {
   return groups;
 }
 
-Segments segmentsOf(const Groups& groups) {
+Segments segmentsOf(Groups groups) {
   Segments segments{.bounds = RowIds(groups.count() + 1, 0)};
   RowId* counts = segments.bounds.data() + 1;
   for (const uint32_t group : groups.ofRow) ++counts[group];
@@ -115,7 +115,11 @@ Segments segmentsOf(const Groups& groups) {
   RowId* rows = segments.rows.data();
   RowId* next = cursors.data();
   RowId row = 0;
-  for (const uint32_t group : groups.ofRow) rows[next[group]++] = row++;
+  for (uint32_t& entry : groups.ofRow) {
+    entry = next[entry]++;
+    rows[entry] = row++;
+  }
+  segments.places = std::move(groups.ofRow);
   return segments;
 }
 

@@ -21,6 +21,8 @@ Groups groupRows(std::span<const ColumnPtr> keys, uint32_t rows);
 struct Segments {
   /// Empty if the rows are in place already.
   RowIds rows;
+  /// Where each row is in `rows`. Kept only while each group is in input order.
+  RowIds places;
   /// Where each group begins, and then where the last ends.
   RowIds bounds;
 
@@ -28,7 +30,7 @@ struct Segments {
 };
 
 /// A stable counting sort by group.
-Segments segmentsOf(const Groups& groups);
+Segments segmentsOf(Groups groups);
 Segments partitionRows(std::span<const ColumnPtr> keys, uint32_t rows);
 
 }  // namespace rowrex

@@ -13,7 +13,8 @@ void Relation::merge(const Relation& other) {
 
 ColumnPtr Relation::column(ColumnId id) const {
   Entry& entry = columns_.at(id);
-  if (entry.rows) entry = {share(take(*entry.column, *entry.rows)), nullptr};
+  if (entry.rows)
+    entry = {share(entry.places ? scatter(*entry.column, *entry.places) : take(*entry.column, *entry.rows))};
   return entry.column;
 }
 
@@ -30,6 +31,17 @@ Relation Relation::select(const Selection& rows) const {
     Selection& selection = composed[entry.rows.get()];
     if (!selection) selection = share(pickRows(*entry.rows, *rows));
     result.set(id, entry.column, selection);
+  }
+  return result;
+}
+
+Relation Relation::arranged(Segments& segments) const {
+  if (segments.rows.empty()) return *this;
+  const Selection rows = share(std::move(segments.rows));
+  const Selection places = segments.places.empty() ? nullptr : share(std::move(segments.places));
+  Relation result = select(rows);
+  for (auto& [id, entry] : result.columns_) {
+    if (entry.rows == rows) entry.places = places;
   }
   return result;
 }

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "core/column.h"
+#include "core/grouping.h"
 
 namespace rowrex {
 
@@ -46,6 +46,8 @@ class Relation {
 
   /// A null selection keeps all rows.
   Relation select(const Selection& rows) const;
+  /// The rows in the order of the segments, which are left with only their bounds.
+  Relation arranged(Segments& segments) const;
   /// Only these columns, which saves `select` the work on the others.
   Relation only(std::span<const ColumnId> ids) const;
 
@@ -53,6 +55,8 @@ class Relation {
   struct Entry {
     ColumnPtr column;
     Selection rows;
+    /// The inverse of `rows`, if that is known.
+    Selection places;
   };
 
   uint32_t size_ = 0;

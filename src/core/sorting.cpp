@@ -200,6 +200,7 @@ void sortSegments(Segments& segments, std::span<const SortColumn> keys, RunConte
     return;
   }
   if (segments.rows.empty()) segments.rows = allRows(segments.bounds.back());
+  segments.places = {};
   Sorter sorter(keys, context);
   for (uint32_t i = 0; i < segments.count(); ++i) {
     sorter.sort({&segments.rows[segments.bounds[i]], segments.bounds[i + 1] - segments.bounds[i]});

@@ -26,7 +26,7 @@ Relation runAggregate(const plan::Aggregate& op, const Relation& input, RunConte
         segments = segmentsOf(groups);
         segments->bounds.resize(output.size() + 1);
         segments->bounds.back() = input.size();
-        ordered = input.select(takeOrder(*segments));
+        ordered = input.arranged(*segments);
       }
       const VectorSet inputs(aggregate.call.inputs, ordered, context);
       Arena arena;

@@ -78,7 +78,7 @@ class Executor {
   Relation apply(const plan::Sort& op, Inputs inputs) {
     const Relation input = run(*inputs[0]);
     Segments sorted = arrange(input, {}, op.keys, context_);
-    return input.select(takeOrder(sorted));
+    return input.arranged(sorted);
   }
 
   Relation apply(const plan::Limit& op, Inputs inputs) {

@@ -95,7 +95,7 @@ Pairs findPairs(const plan::Join& op, const Relation& left, const Relation& righ
   Buffer<uint32_t> leftGroups;
   leftGroups.append(std::span(groups.ofRow).subspan(right.size()));
   groups.ofRow.resize(right.size());
-  Segments partners = segmentsOf(groups);
+  Segments partners = segmentsOf(std::move(groups));
   if (partners.rows.empty()) partners.rows = allRows(right.size());
   const auto partnersOf = [&](uint32_t group) {
     return std::span(partners.rows)

@@ -7,10 +7,6 @@ namespace rowrex {
 /// Groups the rows into partitions, in order of first appearance, and sorts each.
 Segments arrange(const Relation& input, const Exprs& partitionBy, std::span<const plan::SortKey> orderBy,
                  RunContext& context);
-/// Null if the rows are in place already.
-inline Selection takeOrder(Segments& segments) {
-  return segments.rows.empty() ? nullptr : share(std::move(segments.rows));
-}
 
 Relation runRecognize(const plan::Recognize& op, Relation input, Matches& matches, RunContext& context);
 Relation runAggregate(const plan::Aggregate& op, const Relation& input, RunContext& context);

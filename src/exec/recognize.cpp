@@ -7,7 +7,7 @@ namespace rowrex {
 Relation runRecognize(const plan::Recognize& op, Relation input, Matches& matches, RunContext& context) {
   if (!input.has(kSourceRow)) input.set(kSourceRow, nullptr);
   Segments partitions = arrange(input, op.partitionBy, op.orderBy, context);
-  const Relation ordered = input.select(takeOrder(partitions));
+  const Relation ordered = input.arranged(partitions);
   Recognized recognized = recognize(op.clause, ordered, partitions.bounds, context);
 
   std::vector<ColumnId> keyIds;

@@ -179,10 +179,10 @@ class WindowRunner {
   Buffer<RowRange> frames_;
 };
 
-Selection inverseOf(const Selection& order) {
-  if (!order) return nullptr;
-  RowIds inverse(order->size());
-  for (RowId place = 0; place < order->size(); ++place) inverse[(*order)[place]] = place;
+Selection inverseOf(const RowIds& order) {
+  if (order.empty()) return nullptr;
+  RowIds inverse(order.size());
+  for (RowId place = 0; place < order.size(); ++place) inverse[order[place]] = place;
   return share(std::move(inverse));
 }
 
@@ -190,15 +190,15 @@ Selection inverseOf(const Selection& order) {
 
 Relation runWindow(const plan::Window& op, Relation input, RunContext& context) {
   Segments partitions = arrange(input, op.partitionBy, op.orderBy, context);
-  const Selection order = takeOrder(partitions);
-  const Relation ordered = input.select(order);
+  const Selection inputOrder = inverseOf(partitions.rows);
+  const Relation ordered = input.arranged(partitions);
   WindowMatches matches{.measures = Relation(input.size())};
   if (op.pattern)
     matches = matchInWindow(op.pattern->clause, {op.pattern->rowsFollowing, op.pattern->seek}, ordered,
                             partitions.bounds, context);
   WindowRunner runner(op, ordered, partitions.bounds, matches.frames, context);
   for (const plan::WindowCall& call : op.calls) matches.measures.set(call.id, share(runner.run(call)));
-  input.merge(matches.measures.select(inverseOf(order)));
+  input.merge(matches.measures.select(inputOrder));
   return input;
 }
 

@@ -45,7 +45,7 @@ class Output {
     MeasurePoint* points = points_.data();
     RowId* rows = result_.rows.extend(points_.size());
     for (uint32_t index = 0; const Match& match : batch.matches) {
-      rows[index] = match.start;
+      rows[index] = match.visible.begin;
       points[index] = {index, match.labelsEnd()};
       ++index;
     }

@@ -6,7 +6,7 @@
 namespace rowrex {
 
 struct Recognized {
-  /// For each output row, the row of the input that it stands for. For ONE ROW PER MATCH, the match's first.
+  /// For each output row, the row of the input that it stands for. For ONE ROW PER MATCH, its partition's first.
   RowIds rows;
   Relation measures;
   MatchLog log;
