@@ -10,7 +10,7 @@ const installedChromium = () =>
   process.env.ROWREX_CHROMIUM ?? findProgram(['chromium', 'chromium-browser', 'google-chrome']);
 
 /**
- * Gives the action a blank page from which it can import the modules in /dist and /bench.
+ * Gives the action a blank page from which it can import the modules in /dist and /bench, or go to /web/.
  * @template T @param {(page: import('playwright-core').Page) => Promise<T>} action @returns {Promise<T>}
  */
 export async function withPackagePage(action) {
@@ -18,11 +18,11 @@ export async function withPackagePage(action) {
   if (!executablePath) throw new Error('No Chromium or Chrome is on PATH. Install one, or name it in ROWREX_CHROMIUM.');
   const server = createServer(async (request, response) => {
     const isModule = /^\/(dist|bench)\/[\w-]+\.m?js$/.test(request.url);
+    const file = isModule ? request.url : request.url === '/web/' && 'web/index.html';
     response.setHeader('Content-Type', isModule ? 'text/javascript' : 'text/html');
-    response.setHeader('Content-Security-Policy', "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'");
-    response.end(
-      isModule ? await readFile(join(root, request.url)).catch(() => '') : '<!doctype html><title>rowrex</title>',
-    );
+    if (!file)
+      response.setHeader('Content-Security-Policy', "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'");
+    response.end(file ? await readFile(join(root, file)).catch(() => '') : '<!doctype html><title>rowrex</title>');
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
