@@ -219,7 +219,8 @@ std::string formatDate(int64_t time) {
 }
 
 std::string formatTimestamp(int64_t time) {
-  return concat(formatDate(time), " ", formatClock(time - floorTo(time, kDay)));
+  return concat(civilDateOf(time).year > 9999 ? "+" : "", formatDate(time), " ",
+                formatClock(time - floorTo(time, kDay)));
 }
 
 std::string formatIsoTimestamp(int64_t time) {

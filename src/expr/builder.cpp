@@ -9,7 +9,7 @@ namespace rowrex {
 
 int64_t ExprBuilder::now() {
   using std::chrono::microseconds;
-  if (!now_) now_ = std::chrono::floor<microseconds>(std::chrono::system_clock::now().time_since_epoch()).count();
+  if (!now_) now_ = std::chrono::round<microseconds>(std::chrono::system_clock::now().time_since_epoch()).count();
   return *now_;
 }
 

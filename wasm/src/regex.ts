@@ -38,11 +38,20 @@ function compiled(pattern: string, group = 0): Compiled {
   return entry;
 }
 
+const isAstral = (text: string, index: number): boolean => (text.codePointAt(index) ?? 0) > 0xffff;
+
+/** As `exec`, which in V8 can find an empty match between the two halves of a character. */
+function nextMatch(text: string, { regex }: Compiled): RegExpExecArray | null {
+  let match = regex.exec(text);
+  for (; match !== null && isAstral(text, match.index - 1); match = regex.exec(text)) regex.lastIndex = match.index + 1;
+  return match;
+}
+
 /** As `matchAll`, which would copy the regular expression for every text. */
-function* matchesOf(text: string, { regex }: Compiled, from = 0): Generator<RegExpExecArray> {
-  regex.lastIndex = from;
-  for (let match = regex.exec(text); match !== null; match = regex.exec(text)) {
-    if (match[0] === '') regex.lastIndex += (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1;
+function* matchesOf(text: string, entry: Compiled, from = 0): Generator<RegExpExecArray> {
+  entry.regex.lastIndex = from;
+  for (let match = nextMatch(text, entry); match !== null; match = nextMatch(text, entry)) {
+    if (match[0] === '') entry.regex.lastIndex += isAstral(text, match.index) ? 2 : 1;
     yield match;
   }
 }
@@ -67,10 +76,10 @@ function expand(replacement: string, match: RegExpExecArray): string {
   );
 }
 
-const extract = (text: string, pattern: string, group = 0) => compiled(pattern, group).regex.exec(text)?.[group];
+const extract = (text: string, pattern: string, group = 0) => nextMatch(text, compiled(pattern, group))?.[group];
 
 export const regexFunctions = {
-  regexp_like: (text: string, pattern: string) => compiled(pattern).regex.test(text),
+  regexp_like: (text: string, pattern: string) => nextMatch(text, compiled(pattern)) !== null,
   regexp_extract: extract,
   regexp_substr: extract,
 
