@@ -5,7 +5,9 @@ import createModule from '../dist/module.js';
 
 export const page = new URL('../docs/functions.md', import.meta.url);
 
-const INTRODUCTION = `# Functions
+const INTRODUCTION = `<!-- biome-ignore-all format: generated -->
+
+# Functions
 
 <!-- Generated from the registry in src/expr by \`node scripts/function-reference.mjs\`, after a build. -->
 
@@ -18,7 +20,7 @@ length of time, and \`interval year to month\` a number of months.`;
 
 /** The sections in order, each with what holds for all its functions. */
 const SECTIONS = {
-  Conditionals: '`greatest` and `least` pass over NaN. The others accept NULL.',
+  Conditionals: 'All but `greatest` and `least` accept NULL. Those two pass over NaN.',
   Numbers: 'Overflow of a `bigint` is an error. A `double` becomes infinite or NaN.',
   Bits: "Integers are 64 bits in two's complement.",
   Text: 'A character is a Unicode code point. Positions count from 1.',

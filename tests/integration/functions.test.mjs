@@ -11,9 +11,8 @@ const FAILS = Symbol('fails');
 /** Where rowrex means to differ. `applies` gets the expression, its arguments as SQL, and both results. */
 const departures = [
   {
-    why: 'a double divided by zero is an error',
-    applies: ({ sql, args, ours }) =>
-      /^(a [/%] b|mod)/.test(sql) && /^DOUBLE '(0|-0.0)'/.test(args[1]) && ours === FAILS,
+    why: 'division by zero is an error for doubles too',
+    applies: ({ sql, args, ours }) => /^(a [/%] b|mod)/.test(sql) && / '(0|-0.0)'$/.test(args[1]) && ours === FAILS,
   },
   {
     why: 'a negative shift is an error',

@@ -116,8 +116,7 @@ Value makeDate(const Call& call) {
 }
 
 template <Kind kKind, int64_t kPrecision>
-const Expr* present(ExprBuilder& builder, Exprs /*arguments*/,
-                    Span span) {  // NOLINT(performance-unnecessary-value-param)
+const Expr* present(ExprBuilder& builder, Exprs /*arguments*/, Span span) {
   return builder.constant(kKind, Value::ofInteger(floorTo(builder.now(), kPrecision)), span);
 }
 

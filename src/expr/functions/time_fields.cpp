@@ -100,7 +100,8 @@ const Expr* datePart(ExprBuilder& builder, Exprs arguments, Span span) {
 
 constexpr auto kDatePart = std::to_array<Function>({
     {"date_part(field: varchar, time: any) -> bigint",
-     "`EXTRACT(field FROM time)`: the function that the field names, from `year` to `millisecond`, or `epoch`.",
+     "`EXTRACT(field FROM time)`: the function that the field names, from `year` to `millisecond`, or `epoch`, which "
+     "gives a double.",
      {},
      datePart},
 });
