@@ -7,7 +7,7 @@ namespace rowrex {
 Relation runAggregate(const plan::Aggregate& op, const Relation& input, RunContext& context) {
   std::vector<ColumnPtr> keys;
   for (const Computed& key : op.keys) keys.push_back(evaluate(*key.value, input, context));
-  const Groups groups = groupRows(keys, input.size());
+  const Groups groups = keys.empty() ? Groups() : groupRows(keys, input.size());
   // Without keys there is one group, even of no rows.
   Relation output(op.keys.empty() ? 1 : groups.count());
   for (size_t i = 0; i < keys.size(); ++i) output.set(op.keys[i].id, share(take(*keys[i], groups.firstRows)));
