@@ -143,7 +143,7 @@ class SelectBinder : public ExprBinder {
   }
 
   const Expr* bindColumn(PathView path) override {
-    if ((aliasesFirst_ && !inWindow_) || !knows(path)) {
+    if (aliasesFirst_ || !knows(path)) {
       const Expr* alias = findAlias(path);
       if (alias != nullptr && !(inWindow_ && readsAny(*alias, windowColumns_))) return alias;
     }

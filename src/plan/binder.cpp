@@ -66,6 +66,13 @@ ColumnId Binder::columnFor(const Expr* value, std::vector<Computed>& columns) {
   return columns.emplace_back(addColumn(value->type), value).id;
 }
 
+const Expr* Binder::withSharedSet(const Expr* in, Exprs operands) {
+  if (!in->isCall("in")) return in;
+  const Expr* written = builder().lateCall(in->name, {}, in->type, std::move(operands), in->span, nullptr);
+  const void* set = setOfList_.try_emplace(inLists_.add(written, addColumn(in->type)), in->data).first->second;
+  return builder().lateCall(in->name, in->body, in->type, in->arguments, in->span, set);
+}
+
 std::optional<ColumnId> Binder::findColumn(const Scope& scope, PathView path) {
   if (const Field* field = scope.find(path)) return field->id;
   for (size_t split = path.size(); split-- > 0;) {

@@ -4,6 +4,7 @@
 
 #include "expr/registry.h"
 #include "plan/catalog.h"
+#include "plan/expr_index.h"
 #include "plan/scope.h"
 
 namespace rowrex {
@@ -32,6 +33,9 @@ class Binder {
   const Expr* read(ColumnId id, Span span = {});
   /// The column of an expression, adding it to `columns` unless it is a plain column already.
   ColumnId columnFor(const Expr* value, std::vector<Computed>& columns);
+
+  /// A long IN list becomes a set. Equal lists get the same one, so that GROUP BY knows them for the same expression.
+  const Expr* withSharedSet(const Expr* in, Exprs operands);
 
   /// Also finds the columns of open tables.
   std::optional<ColumnId> findColumn(const Scope& scope, PathView path);
@@ -78,6 +82,8 @@ class Binder {
   std::map<std::pair<const plan::Scan*, std::string>, ColumnId> openColumns_;
   std::map<std::string, const char*> advice_;
   std::optional<std::set<std::string>> parameterNames_;
+  ExprIndex inLists_;
+  std::map<ColumnId, const void*> setOfList_;
   size_t sources_ = 0;
 };
 

@@ -84,7 +84,9 @@ const Expr* ExprBinder::bindOperator(const ast::Expr& expr) {
   if (op == "not") return makeNot(builder(), operands[0], span);
   if (op == "is null") return makeIsNull(builder(), operands[0], span);
   if (op == "is distinct from") return makeIsDistinct(builder(), operands[0], operands[1], span);
-  if (op == "in") return makeIn(builder(), operands[0], {operands.begin() + 1, operands.end()}, span);
+  if (op == "in")
+    return binder_.withSharedSet(makeIn(builder(), operands[0], {operands.begin() + 1, operands.end()}, span),
+                                 operands);
   if (op == "case") return bindCase(builder(), operands, span);
   if (op == "=" || op[0] == '<' || op[0] == '>') return makeComparison(builder(), op, operands[0], operands[1], span);
   if (op == "between") {

@@ -32,6 +32,7 @@ constexpr auto kFeatures = std::to_array<Feature>({
     {"LATERAL n/(", "LATERAL"},
     {"CROSS/OUTER APPLY"},
     {"ASOF/SEMI/ANTI/POSITIONAL JOIN", "", "a join is INNER, LEFT, RIGHT, FULL or CROSS"},
+    {"ASOF LEFT/INNER", "ASOF JOIN"},
     {"MATCH_CONDITION (", "ASOF JOIN"},
     {"UNNEST (", "UNNEST"},
     {"FROM/JOIN/, TABLE (", "a table function"},

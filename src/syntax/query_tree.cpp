@@ -14,7 +14,9 @@ using Sql = TreeBuilder::Sql;
 void checkJoinKind(Sql::SourceContext* left, Sql::JoinContext* join) {
   if (join->NATURAL() != nullptr) unsupported("NATURAL JOIN", spanOf(join), "name the columns with USING");
   auto* alias = left->recognized().empty() ? left->tableAlias() : left->recognized().back()->tableAlias();
-  if (alias == nullptr || alias->AS() != nullptr || join->getStart()->getType() != Sql::JOIN) return;
+  if (alias == nullptr || alias->AS() != nullptr) return;
+  // Before LEFT or the like, only ASOF is more likely a kind of join than an alias.
+  if (join->getStart()->getType() != Sql::JOIN && !equalsIgnoringAsciiCase(alias->getText(), "ASOF")) return;
   for (const char* kind : {"OUTER", "ASOF", "SEMI", "ANTI", "POSITIONAL"}) {
     if (equalsIgnoringAsciiCase(alias->getText(), kind))
       unsupported(concat(kind, " JOIN"), spanOf(alias), "a join is INNER, LEFT, RIGHT, FULL or CROSS");

@@ -79,6 +79,8 @@ const refused = [
   ['TABLESAMPLE', 'SELECT * FROM tanks TABLESAMPLE BERNOULLI (10)'],
   ['NATURAL JOIN', 'SELECT * FROM tanks NATURAL JOIN tanks'],
   ['ASOF JOIN', 'SELECT * FROM tanks ASOF JOIN tanks b ON tanks.at >= b.at'],
+  ['ASOF JOIN', 'SELECT * FROM tanks ASOF LEFT JOIN tanks b USING (at)'],
+  ['ASOF JOIN', 'SELECT * FROM tanks a ASOF LEFT JOIN tanks b USING (at)'],
   ['ANTI JOIN', 'SELECT * FROM tanks a ANTI JOIN tanks b USING (at)'],
   ['OUTER JOIN', 'SELECT * FROM tanks OUTER JOIN tanks b USING (at)'],
   ['GROUPING SETS', 'SELECT 1 FROM tanks GROUP BY GROUPING SETS ((tank), ())'],

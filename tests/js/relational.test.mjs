@@ -36,6 +36,12 @@ test('groups are named by expression, alias or number', () => {
   }
 });
 
+test('a long IN list in GROUP BY is the same expression as in the SELECT list', () => {
+  const isOdd = (count) => `id IN (${Array.from({ length: count }, (_, i) => 2 * i + 1)})`;
+  assert.equal(brief(`SELECT ${isOdd(40)}, SUM(id) FROM t GROUP BY ${isOdd(40)}`), 'true,4 false,6');
+  assert.equal(queryFailure(`SELECT ${isOdd(41)} FROM t GROUP BY ${isOdd(40)}`, tables).code, 'not_grouped');
+});
+
 test('aggregates that differ only in a clause stay apart', () => {
   const calls = 'COUNT(x), COUNT(DISTINCT x), COUNT(x) FILTER (WHERE id > 1)';
   const lists = ['', 'DESC', 'NULLS FIRST'].map((order) => `ARRAY_AGG(id ORDER BY x ${order})[1]`);
@@ -44,6 +50,7 @@ test('aggregates that differ only in a clause stay apart', () => {
 
 test('ORDER BY prefers an alias, and the rest of a SELECT a column', () => {
   assert.equal(brief('SELECT -id AS id, id + 10 FROM t ORDER BY id LIMIT 2 OFFSET 1'), '-3,13 -2,12');
+  assert.equal(brief('SELECT -id AS id FROM t ORDER BY RANK() OVER (ORDER BY id) LIMIT 1'), '-4');
   assert.equal(brief('SELECT id, id FROM t ORDER BY id DESC FETCH FIRST ROW ONLY'), '4,4');
 });
 
