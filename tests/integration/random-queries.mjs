@@ -128,7 +128,8 @@ export function queryGenerators(seed) {
     function measure() {
       const semantics = pick(['', 'RUNNING ', 'FINAL ']);
       return oneOf(
-        () => number(() => read(semantics)),
+        // In a window, Trino gives NULL for the COALESCE of an empty match.
+        () => (inWindow ? `${read(semantics)} + 1` : number(() => read(semantics))),
         () => read(semantics),
         () => navigated(classifier(), semantics),
         () => `${semantics}array_agg(${oneOf(classifier, () => prefix() + pick(['id', 'x', 's']))})`,
