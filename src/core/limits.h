@@ -16,6 +16,10 @@ inline constexpr int kMaxNesting = 100;
 inline constexpr uint32_t kMaxExpressionDepth = 1000;
 inline constexpr uint32_t kMaxExpressionSize = 1'000'000;
 inline constexpr size_t kMaxSources = 1000;
+/// Queries that feed one another. Binding and running a plan both recurse on it.
+inline constexpr int kMaxQueryDepth = 200;
+/// Repeating `*` in nested queries doubles the columns each time.
+inline constexpr size_t kMaxColumns = 100'000;
 inline constexpr size_t kMaxPatternVariables = 10'000;
 inline constexpr size_t kMaxNfaStates = 500'000;
 /// Steps spent on listing each position's successors, which also bounds the lists' size.

@@ -52,7 +52,7 @@ class UserAggregate final : public Collecting {
   size_t sent_ = 0;
 };
 
-const std::string& checkedTypeName(const std::string& name, bool mayBeAny) {
+std::string checkedTypeName(const std::string& name, bool mayBeAny) {
   if ((mayBeAny && name == "any") || typeNamed(name)) return name;
   inputError("unknown_type", concat("no type `", name, "`"), suggestType(name));
 }

@@ -72,7 +72,8 @@ RowId BackwardDfa::followKnown(RowRange rows, DfaState after, DfaState* states) 
       after = next(after, row - 1);
       if (after == kUnknown) [[unlikely]]
         return row;
-      if (guessed.contains(--row) && states[row] == after) {
+      --row;
+      if (guessed.contains(row) && states[row] == after) {
         row = guessed.begin;
         after = states[row];
       }

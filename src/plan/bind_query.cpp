@@ -9,9 +9,6 @@
 namespace rowrex {
 namespace {
 
-/// Binding and running a plan both recurse on it.
-constexpr int kMaxQueryDepth = 200;
-
 /// Gives each column of the parts one type. `names` has a field for each column, whose ids it replaces.
 Bound makeUnion(Binder& binder, plan::Union op, std::vector<plan::Node*> inputs, Scope names, Span span) {
   for (size_t column = 0; column < names.fields.size(); ++column) {

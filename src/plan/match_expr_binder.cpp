@@ -169,7 +169,7 @@ const Expr* MatchExprBinder::bindCall(const ast::Expr& call) {
   if (function == PatternFunction::Classifier) return bindClassifier(call);
   checkArgumentCount(call, 0, 0);
   if (function == PatternFunction::RowInMatch) {
-    refuseNesting(call);
+    if (enclosing_ && enclosing_->aggregateReads == nullptr) refuseNesting(call);
     return rowCount(kAllVariables, false, call.span);
   }
   if (shared_.inWindow) compileError("invalid_navigation", "a pattern in a window has no MATCH_NUMBER", call.span);

@@ -13,9 +13,6 @@ using PathView = std::span<const ast::Name>;
 /// The parts of a table's name or alias, in upper case.
 using Qualifier = std::vector<std::string>;
 
-/// Repeating `*` in nested queries doubles the columns each time.
-inline constexpr size_t kMaxColumns = 100'000;
-
 /// A column under the name that a part of the query knows it by.
 struct Field {
   std::string name;

@@ -19,15 +19,20 @@ bool isOneOf(std::string_view name, std::initializer_list<std::string_view> name
 
 bool isBareUnit(const ast::Expr& expr) { return isBareWord(expr) && timeUnitNamed(expr.path[0].text); }
 
-/// Rewrites one call, whose unit of time may be a bare word.
-class TimeCall {
+/// Rewrites one call, in which a bare word may stand for a text, such as a unit of time.
+class Respelling {
  public:
-  TimeCall(ExprBinder& expressions, const ast::Expr& call) : expressions_(expressions), call_(call) {}
+  Respelling(ExprBinder& expressions, const ast::Expr& call) : expressions_(expressions), call_(call) {}
 
   const Expr* value(size_t index) const { return expressions_.bind(call_.arguments[index]); }
-  const Expr* unit(size_t index) const {
+  const Expr* word(size_t index) const {
     const ast::Expr& argument = call_.arguments[index];
     return isBareWord(argument) ? expressions_.builder().text(argument.path[0].text, argument.span) : value(index);
+  }
+  /// In `DATE_TRUNC(day, month)`, only the columns tell which is the unit.
+  bool isTimeColumn(size_t index) const {
+    const Field* field = expressions_.scope().find(call_.arguments[index].path);
+    return field != nullptr && expressions_.binder().read(field->id)->type.isTime();
   }
   const Expr* make(std::string_view function, Exprs arguments) const {
     refuseAggregateClauses(call_);
@@ -52,25 +57,31 @@ bool isBareWord(const ast::Expr& expr) {
 const Expr* bindOtherSpelling(ExprBinder& expressions, const ast::Expr& call) {
   const std::string& name = call.text;
   const auto& arguments = call.arguments;
-  const TimeCall time(expressions, call);
+  const Respelling spelled(expressions, call);
   if (arguments.size() == 3) {
     if (isOneOf(name, {"dateadd", "timestampadd"}))
-      return time.make("date_add", {time.unit(0), time.value(1), time.value(2)});
-    if (name == "datediff") return time.boundaries(time.unit(0), time.value(1), time.value(2));
+      return spelled.make("date_add", {spelled.word(0), spelled.value(1), spelled.value(2)});
+    if (name == "datediff") return spelled.boundaries(spelled.word(0), spelled.value(1), spelled.value(2));
     if (arguments[0].op == Op::String || !isBareUnit(arguments[2])) return nullptr;
     if (isOneOf(name, {"date_diff", "datetime_diff"}))
-      return time.boundaries(time.unit(2), time.value(1), time.value(0));
-    if (name == "timestamp_diff") return time.make("date_diff", {time.unit(2), time.value(1), time.value(0)});
+      return spelled.boundaries(spelled.word(2), spelled.value(1), spelled.value(0));
+    if (name == "timestamp_diff")
+      return spelled.make("date_diff", {spelled.word(2), spelled.value(1), spelled.value(0)});
   } else if (arguments.size() == 2) {
     if (isOneOf(name, {"date_add", "datetime_add", "timestamp_add"}))
-      return time.make("+", {time.value(0), time.value(1)});
+      return spelled.make("+", {spelled.value(0), spelled.value(1)});
     if (isOneOf(name, {"date_sub", "datetime_sub", "timestamp_sub"}))
-      return time.make("-", {time.value(0), time.value(1)});
-    if (name == "date_part" || (name == "date_trunc" && isBareUnit(arguments[0]) && !isBareUnit(arguments[1])))
-      return time.make(name, {time.unit(0), time.value(1)});
+      return spelled.make("-", {spelled.value(0), spelled.value(1)});
+    if (name == "normalize" && isBareWord(arguments[1]) &&
+        isOneOf(arguments[1].path[0].folded, {"NFC", "NFD", "NFKC", "NFKD"})) {
+      return spelled.make(name, {spelled.value(0), spelled.word(1)});
+    }
+    if (name == "date_part" ||
+        (name == "date_trunc" && isBareUnit(arguments[0]) && (!isBareUnit(arguments[1]) || spelled.isTimeColumn(1))))
+      return spelled.make(name, {spelled.word(0), spelled.value(1)});
     if (isOneOf(name, {"date_trunc", "datetime_trunc", "timestamp_trunc"}) && arguments[0].op != Op::String &&
         isBareUnit(arguments[1])) {
-      return time.make("date_trunc", {time.unit(1), time.value(0)});
+      return spelled.make("date_trunc", {spelled.word(1), spelled.value(0)});
     }
   }
   return nullptr;

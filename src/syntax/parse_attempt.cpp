@@ -26,11 +26,13 @@ ParseAttempt::ParseAttempt(const std::vector<antlr4::CommonToken>& tokens, antlr
   }
 }
 
+// NOLINTBEGIN(performance-unnecessary-value-param): the signature is ANTLR's
 void ParseAttempt::syntaxError(antlr4::Recognizer* /*recognizer*/, antlr4::Token* offending, size_t /*line*/,
                                size_t /*column*/, const std::string& /*message*/, std::exception_ptr /*cause*/) {
   stuck_.token = offending->getTokenIndex();
   if (offending == parser_.getCurrentToken()) stuck_.expected = parser_.getExpectedTokens();
   throw Stop();
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace rowrex

@@ -120,3 +120,17 @@ test('a slip near words that another dialect uses is still a slip', () => {
     assert.equal(queryFailure(sql, tables).code, 'syntax_error', sql);
   }
 });
+
+test('a bare word is a unit or a form only where no column can be meant', () => {
+  const t = [{ day: new Date('2024-03-10T14:05Z'), month: 3, ms: new Date('2024-05-06T07:08Z') }];
+  assert.deepEqual(
+    rowsOf("SELECT DATE_TRUNC(day, MONTH), DATE_TRUNC(day, ms), LENGTH(NORMALIZE('é', NFD)) FROM t", { t }),
+    [[new Date('2024-03-01'), new Date('2024-05-06'), 2]],
+  );
+});
+
+test('MATCH_ROW_NUMBER can be aggregated', () => {
+  const sql = `SELECT * FROM t MATCH_RECOGNIZE (MEASURES ARRAY_AGG(MATCH_ROW_NUMBER()) AS places
+    PATTERN (A+) DEFINE A AS SUM(x * MATCH_ROW_NUMBER()) < 10)`;
+  assert.deepEqual(rowsOf(sql, { t: { x: [1, 1, 1, 1, 1] } }), [[[1, 2, 3]], [[1, 2]]]);
+});
