@@ -5,9 +5,7 @@ import createModule from '../dist/module.js';
 
 export const page = new URL('../docs/functions.md', import.meta.url);
 
-const INTRODUCTION = `<!-- biome-ignore-all format: generated -->
-
-# Functions
+const INTRODUCTION = `# Functions
 
 <!-- Generated from the registry in src/expr by \`node scripts/function-reference.mjs\`, after a build. -->
 
