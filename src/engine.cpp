@@ -34,7 +34,7 @@ std::shared_ptr<const ast::Query> Engine::compile(const std::string& text) {
 QueryResult Engine::run(const std::string& text, Catalog& catalog, RunOptions options) {
   RunContext context(host_, std::move(options));
   const auto query = compile(text);
-  return execute(*bindStatement(*query, catalog, userFunctions_.registry(), host_), context);
+  return execute(*bindStatement(*query, catalog, userFunctions_.registry(), context.host()), context);
 }
 
 void Engine::defineFunction(const UserFunction& function) {

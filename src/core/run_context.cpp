@@ -5,6 +5,11 @@
 
 namespace rowrex {
 
+Value RunContext::call(const Request& request, Arena& arena) {
+  spend(kWorkBetweenChecks / 8);  // there is no telling how long it takes
+  return host_.call(request, arena);
+}
+
 double RunContext::elapsedMs() const {
   return std::chrono::duration<double, std::milli>(Clock::now() - started_).count();
 }

@@ -17,11 +17,12 @@ struct RunOptions {
 };
 
 /// What all stages of one query share. Long loops report their work to it, so that it can stop them in time.
-class RunContext {
+class RunContext : private Host {
  public:
   RunContext(Host& host, RunOptions options) : host_(host), options_(std::move(options)) {}
 
-  Host& host() const { return host_; }
+  /// Calls through this count as work.
+  Host& host() { return *this; }
   const Limits& limits() const { return options_.limits; }
 
   /// One unit of work takes some nanoseconds.
@@ -40,6 +41,7 @@ class RunContext {
   using Clock = std::chrono::steady_clock;
   static constexpr uint64_t kWorkBetweenChecks = 1 << 15;
 
+  Value call(const Request& request, Arena& arena) override;
   double elapsedMs() const;
   void check();
 

@@ -7,7 +7,7 @@ namespace rowrex {
 using Source = MatchValue::Source;
 
 PartialMatch::PartialMatch(const MatchClause& clause, const Relation& input, RunContext& context)
-    : clause_(clause), tracks_(clause.sets.size()), tracksOf_(clause.variables.size()) {
+    : clause_(clause), context_(context), tracks_(clause.sets.size()), tracksOf_(clause.variables.size()) {
   for (const std::string& name : clause.variables) variableNames_.push_back(Value::ofText(name, names_));
   for (const MatchValue& value : clause.conditionValues) {
     Reader& reader = readers_.emplace_back(makeReader(value, input));
@@ -26,6 +26,7 @@ PartialMatch::PartialMatch(const MatchClause& clause, const Relation& input, Run
     for (const Expr* expr : value.aggregate.inputs)
       running.inputs.emplace_back(*expr, placeOf, running.arena, context.host());
     running.row.resize(running.inputs.size());
+    running.hasSmallState = running.accumulator->takesGroups();
   }
 }
 
@@ -140,6 +141,7 @@ const Value* PartialMatch::catchUp(const Reader& reader) {
 void PartialMatch::refreshAggregate(Reader& reader) {
   Running& running = *reader.running;
   running.resultArena.clear();
+  if (!running.hasSmallState) context_.spend(running.added);
   if (const Value* failure = catchUp(reader)) [[unlikely]] {
     reader.current = *failure;
   } else {
@@ -154,6 +156,10 @@ void PartialMatch::describe(size_t value, Buffer<Cell>& key) {
   const uint32_t count = countOf(reader);
   if (source == Source::RowCount) return key.push_back(count);
   if (source == Source::Aggregate) {
+    for (const MatchValue& read : reader.value->aggregateReads) {  // what its inputs will see in later rows
+      if (read.source == Source::RowCount) key.push_back(start_);
+      if (read.source == Source::MatchNumber) key.push_back(matchNumber_);
+    }
     const bool failed = catchUp(reader) != nullptr;
     key.push_back(failed ? 1 : 0);
     if (failed || reader.running->accumulator->describeState(key)) return;

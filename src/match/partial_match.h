@@ -86,6 +86,8 @@ class PartialMatch {
     int64_t serial = 0;
     /// Many searches never take back part of an aggregate, so states are saved only once that has happened.
     bool savesStates = false;
+    /// If not, its result may take time for every row.
+    bool hasSmallState = false;
     Buffer<Undo> undos;
   };
 
@@ -105,6 +107,7 @@ class PartialMatch {
   void refreshAggregate(Reader& reader);
 
   const MatchClause& clause_;
+  RunContext& context_;
   Arena names_;
   std::vector<Value> variableNames_;
   std::vector<std::unique_ptr<Track>> tracks_;

@@ -125,3 +125,23 @@ test('matches that overlap into too many rows still give a result, but no list',
     assert.equal(failure(() => result.matches()).code, 'too_many_rows');
   }
 });
+
+test('a remembered failure does not hide a match that an aggregate reads differently', () => {
+  const x = [2, ...Array(198).fill(0), 1];
+  assert.deepEqual(rowsOf(lengths('A+ B', 'B AS SUM(B.x * MATCH_ROW_NUMBER()) = 5'), { t: { x } }), [[5]]);
+  assert.deepEqual(rowsOf(lengths('A+ B | C', 'B AS SUM(B.x * MATCH_NUMBER()) = 2, C AS x = 2'), { t: { x } }), [
+    [1],
+    [199],
+  ]);
+});
+
+test('a timeout is noticed between the calls of a slow function', () => {
+  let calls = 0;
+  const call = () => ++calls && Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2) === 'timed-out';
+  engine.defineFunction('slow', { args: ['bigint'], returns: 'boolean', call });
+  for (const sql of ['SELECT slow(x) FROM t', lengths('A+', 'A AS slow(COUNT(*))')]) {
+    calls = 0;
+    assert.equal(queryFailure(sql, ones(1000), { timeoutMs: 10 }).code, 'timeout');
+    assert.ok(calls < 50);
+  }
+});
