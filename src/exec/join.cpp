@@ -5,6 +5,7 @@
 #include "exec/operators.h"
 #include "expr/evaluate.h"
 #include "expr/logic.h"
+#include "expr/registry.h"
 
 namespace rowrex {
 namespace {
@@ -80,11 +81,26 @@ bool equalsItself(const Column& key, RowId row) {
   return value.isValid() && (key.type != Kind::Double || value.real() == value.real());
 }
 
+/// One side's key, left NULL where that side's own conditions fail, so that they can guard it: `b <> 0 AND a / b = x`.
+ColumnPtr keyOf(const Expr* key, const Exprs& residual, const Relation& side, RunContext& context) {
+  ExprBuilder builder(context.host());
+  for (const Expr* conjunct : residual) {
+    if (key->op != Expr::Op::Call ||
+        !std::ranges::all_of(columnsOf(*conjunct), [&](ColumnId id) { return side.has(id); }))
+      continue;
+    // A guard that fails itself is raised later, if its row finds a partner.
+    const Expr* rulesOut = makeCall(builder, "try", {makeIsDistinct(builder, conjunct, builder.boolean(true), {})}, {});
+    key = makeCase(builder, {rulesOut}, {builder.null(), key}, key->span);
+  }
+  return evaluate(*key, side, context);
+}
+
 Pairs findPairs(const plan::Join& op, const Relation& left, const Relation& right, RunContext& context) {
   std::vector<ColumnPtr> keys;
   for (size_t i = 0; i < op.leftKeys.size(); ++i) {
-    keys.push_back(share(concatenate(op.leftKeys[i]->type, std::array{evaluate(*op.rightKeys[i], right, context),
-                                                                      evaluate(*op.leftKeys[i], left, context)})));
+    keys.push_back(
+        share(concatenate(op.leftKeys[i]->type, std::array{keyOf(op.rightKeys[i], op.residual, right, context),
+                                                           keyOf(op.leftKeys[i], op.residual, left, context)})));
   }
   Groups groups = groupRows(keys, right.size() + left.size());
   std::vector<bool> joinable(groups.count());

@@ -47,7 +47,10 @@ class WindowRunner {
     context_.spend(ordered_.size());
     if (call.function == Function::Aggregate)
       return aggregateFrames(call.aggregate, ordered_, framesOf(call.frame), !op_.pattern, context_);
-    const std::vector<ColumnPtr> arguments = evaluate(call.arguments, ordered_, context_);
+    // The third is a default, which must not fail for a row that does not need it.
+    const std::vector<ColumnPtr> arguments = evaluate(
+        Exprs(call.arguments.begin(), call.arguments.begin() + std::min<ptrdiff_t>(std::ssize(call.arguments), 2)),
+        ordered_, context_);
     if (call.function == Function::Lag || call.function == Function::Lead) return shifted(call, arguments);
     if (call.function == Function::Ntile) return tiles(call, *arguments[0]);
     return call.function >= Function::FirstValue ? fromFrame(call, arguments) : ranks(call.function);
@@ -147,17 +150,22 @@ class WindowRunner {
   Column shifted(const plan::WindowCall& call, const std::vector<ColumnPtr>& arguments) const {
     const CountedRows counted(*arguments[0], call.ignoreNulls);
     const bool back = call.function == Function::Lag;
-    const bool hasDefault = arguments.size() > 2;
+    RowIds defaulted;
     const RowIds rows = forEachRow<RowId>([&](RowId row, RowRange partition) {
       const Value offset = arguments.size() > 1 ? (*arguments[1])[row] : Value::ofInteger(1);
       if (offset.isNull()) return kNoRow;
       if (checkedCount(call, offset, 0) == 0) return row;
       const RowId found = counted.nth(back ? RowRange{partition.begin, row} : RowRange{row + 1, partition.end},
                                       offset.integer() - 1, back);
-      return found == kNoRow && hasDefault ? ordered_.size() + row : found;
+      if (found != kNoRow || call.arguments.size() < 3) return found;
+      defaulted.push_back(row);
+      return static_cast<RowId>(ordered_.size() + defaulted.size() - 1);
     });
-    return hasDefault ? take(concatenate(arguments[0]->type, std::array{arguments[0], arguments[2]}), rows)
-                      : take(*arguments[0], rows);
+    if (defaulted.empty()) return take(*arguments[0], rows);
+    const Expr& fallback = *call.arguments[2];
+    const ColumnPtr defaults =
+        evaluate(fallback, ordered_.only(columnsOf(fallback)).select(share(std::move(defaulted))), context_);
+    return take(concatenate(arguments[0]->type, std::array{arguments[0], defaults}), rows);
   }
 
   Column fromFrame(const plan::WindowCall& call, const std::vector<ColumnPtr>& arguments) {

@@ -170,6 +170,8 @@ const Expr* makeCoalesce(ExprBuilder& builder, Exprs values, Span span) {
 void ValueSet::insert(Value value) {
   if (value.isNull()) {
     hasNull_ = true;
+  } else if (!compareOrUnknown(type_, value, value, false)) {
+    incomplete_.push_back(value);
   } else if (type_.isIndirect()) {
     values_.insert(value);
   } else {
@@ -181,10 +183,17 @@ Value ValueSet::contains(const Call& call) {
   const auto& set = call.data<ValueSet>();
   const Value value = call[0];
   if (value.isNull())
-    return set.hasNull_ || !set.values_.empty() || !set.hashes_.empty() ? Value() : Value::ofBoolean(false);
+    return set.hasNull_ || !set.values_.empty() || !set.hashes_.empty() || !set.incomplete_.empty()
+               ? Value()
+               : Value::ofBoolean(false);
   const bool found =
       set.type_.isIndirect() ? set.values_.contains(value) : set.hashes_.contains(hashValue(set.type_, value));
-  return found || !set.hasNull_ ? Value::ofBoolean(found) : Value();
+  if (found) return Value::ofBoolean(true);
+  const auto mayEqual = [&](Value other) { return !compareOrUnknown(set.type_, value, other, false); };
+  const bool unknown =
+      set.hasNull_ || std::ranges::any_of(set.incomplete_, mayEqual) ||
+      (set.type_.kind() == Kind::Array && mayEqual(value) && std::ranges::any_of(set.values_, mayEqual));
+  return unknown ? Value() : Value::ofBoolean(false);
 }
 
 Body ValueSet::body() { return {contains, Sees::Nulls}; }

@@ -39,6 +39,8 @@ class ValueSet {
   /// Texts and arrays are kept whole. Any other value is identified by its hash.
   ankerl::unordered_dense::set<Value, ValueHash, ValueEqual> values_;
   ankerl::unordered_dense::set<uint64_t> hashes_;
+  /// Arrays with a NULL inside, which are equal to nothing, but not unequal to everything.
+  std::vector<Value> incomplete_;
   bool hasNull_ = false;
 };
 

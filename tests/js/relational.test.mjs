@@ -124,3 +124,39 @@ test('parameters are values, also as counts and intervals', () => {
   assert.equal(brief('SELECT INTERVAL :n SECOND, INTERVAL :gap', { params }), '2000,90000');
   assert.equal(queryFailure('SELECT :gaps', {}, { params }).suggestion, 'did you mean `gap`?');
 });
+
+test('a condition guards a join key, and a default is computed only where it is needed', () => {
+  const t = { a: [4, 6], b: [2, 0] };
+  for (const on of ['l.b <> 0 AND l.a / l.b = r.b', 'r.b <> 0 AND r.a / r.b = l.b']) {
+    assert.deepEqual(rowsOf(`SELECT l.a, r.a FROM t l LEFT JOIN t r ON ${on}`, { t }), [
+      [4, 4],
+      [6, null],
+    ]);
+  }
+  assert.deepEqual(rowsOf('SELECT LAG(a, 1, a / b) OVER (ORDER BY a) FROM t', { t }), [[2], [4]]);
+});
+
+test('IN over a subquery compares arrays as = does', () => {
+  const sql = 'SELECT x IN (SELECT y FROM t) FROM t';
+  assert.deepEqual(
+    rowsOf(sql, {
+      t: {
+        x: [
+          [1, null],
+          [1, 2],
+          [2, 2],
+          [3, null],
+          [3, 4],
+        ],
+        y: [
+          [1, null],
+          [3, 4],
+          [3, 4],
+          [3, 4],
+          [3, 4],
+        ],
+      },
+    }),
+    [[null], [null], [false], [null], [true]],
+  );
+});
