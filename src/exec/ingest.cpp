@@ -116,15 +116,19 @@ ColumnPtr castColumn(const ColumnPtr& column, Type type, const ColumnRequest& re
   ExprBuilder builder(host);
   RunContext context(host, {});
   const Expr* value = builder.column(id, column->type);
-  ColumnPtr result = evaluate(
-      *(column->type.isTime() ? coerce(builder, value, type) : castTo(builder, value, type, {}, true)), input, context);
-  const bool rounds = column->type == Kind::Double && type == Kind::Bigint;
-  for (RowId row = 0; row < column->size() && (rounds || result->mayHaveNulls()); ++row) {
+  const bool isTime = column->type.isTime();
+  const Expr* converted = isTime ? coerce(builder, value, type) : castTo(builder, value, type, {}, true);
+  ColumnPtr result = evaluate(*converted, input, context);
+  const auto isText = [](Type each) { return each.name().find("varchar") != std::string::npos; };
+  const bool mayRound = !isTime && !isText(column->type) && !isText(type) && canCast(type, column->type);
+  const ColumnPtr restored =
+      mayRound ? evaluate(*castTo(builder, converted, column->type, {}, true), input, context) : nullptr;
+  for (RowId row = 0; row < column->size() && (mayRound || result->mayHaveNulls()); ++row) {
     const Value before = (*column)[row];
-    const Value after = (*result)[row];
     if (before.isNull() || (column->type == Kind::Varchar && trimSpaces(before.text()).empty())) continue;
-    if (after.isNull() || (rounds && before.real() != static_cast<double>(after.integer())))
+    if ((*result)[row].isNull() || (mayRound && compareValues(column->type, before, (*restored)[row]) != 0)) {
       refuseCell(*column, row, request, concat("is no ", type.name()));
+    }
   }
   return result;
 }

@@ -174,6 +174,17 @@ test('`types` sets a type by column or by table and column', () => {
 });
 
 test('`types` neither rounds, drops nor ignores', () => {
+  for (const [value, x] of [
+    [2n ** 53n + 1n, 'double'],
+    [[1.5], 'array(bigint)'],
+    [2, 'boolean'],
+  ]) {
+    assert.equal(refusal([value], { types: { x } }).code, 'invalid_value');
+  }
+  assert.match(
+    queryFailure('SELECT x FROM t', { t: engine.table({ x: [1, 'a'] }) }).message,
+    /index 0; give .* `engine.table\(\)`$/,
+  );
   assert.match(refusal([1, 2.5], { types: { x: 'bigint' } }).message, /'2.5' at index 1, which is no bigint/);
   assert.match(refusal(['1', 'many'], { types: { x: 'double' } }).message, /'many' at index 1/);
   assert.match(refusal(['2024-02-30'], { types: { x: 'date' } }).message, /'2024-02-30' at index 0/);
@@ -214,6 +225,9 @@ test('data of the wrong shape is refused with its place', () => {
   for (const [t, message] of [
     [[{ x: 1 }, null], /null at index 1/],
     [[[1, 2]], /an array at index 0/],
+    [[Promise.resolve({ x: 1 })], /a Promise at index 0/],
+    [[{ u: { a: 1 } }, { u: new Map([['a', 2]]) }], /column `u`/],
+    [Array.from({ length: 2000 }, (_, i) => ({ u: { [`k${i}`]: 1 } })), /column `u`/],
     [{ x: [1, 2], y: [1] }, /`y`.* has 1 values, but `x` has 2/],
     [{ x: 1 }, /column `x`.* is a number/],
     ['x\n1', /is a string/],

@@ -31,7 +31,7 @@ function kindOf(value: unknown): ValueKind | undefined {
   return isDate(value) ? 'date' : undefined;
 }
 
-/** Whether the values are of several kinds, or of none that SQL has. */
+/** Whether the values are of several kinds. */
 export function isMixed(values: Values): boolean {
   let first: ValueKind | undefined;
   for (let index = 0; index < values.length; index++) {

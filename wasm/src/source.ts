@@ -8,7 +8,11 @@ export interface Source {
   columns: Map<string, () => Values>;
 }
 
+type Keys = Map<string, number>;
+
 const DEEPEST_FIELD = 16;
+/** Objects with more keys among them are used as maps, and would make a huge table of NULLs. */
+const MOST_FIELDS = 1000;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === '[object Object]';
@@ -20,9 +24,9 @@ function isPlainObject(value: unknown): value is Record<string, unknown> {
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
-/** Every key that any row has, in order of first appearance. `refuse` gets the index of what is no object. */
-function keysOf(rows: Values, refuse: (index: number) => void): Set<string> {
-  const keys = new Set<string>();
+/** Every key that any row has, with the first such row. `refuse` gets the index of what is no row object. */
+function keysOf(rows: Values, refuse: (index: number) => void): Keys {
+  const keys: Keys = new Map();
   const previous: string[] = [];
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
@@ -32,13 +36,15 @@ function keysOf(rows: Values, refuse: (index: number) => void): Set<string> {
     }
     let place = 0;
     for (const key in row) {
-      // Rows mostly have one shape, so the set is rarely touched.
+      // Rows mostly have one shape, so the map is rarely touched.
       if (place >= previous.length || previous[place] !== key) {
         previous[place] = key;
-        keys.add(key);
+        if (!keys.has(key)) keys.set(key, index);
       }
       place++;
     }
+    // A Map, a Promise or an instance with getters would pass for a row of NULLs.
+    if (place === 0 && !isPlainObject(row)) refuse(index);
   }
   return keys;
 }
@@ -63,9 +69,15 @@ class SourceBuilder implements Source {
   constructor(readonly rows: number) {}
 
   /** A column of plain objects stands for a column `name.field` for each of their fields. */
-  add(name: string, values: () => Values, valueAt: (index: number) => unknown, ancestors: unknown[]): void {
+  add(
+    name: string,
+    values: () => Values,
+    valueAt: (index: number) => unknown,
+    ancestors: unknown[],
+    firstRow = 0,
+  ): void {
     let sample: unknown;
-    for (let index = 0; index < this.rows && (sample === null || sample === undefined); index++)
+    for (let index = firstRow; index < this.rows && (sample === null || sample === undefined); index++)
       sample = valueAt(index);
     if (isPlainObject(sample) && !ancestors.includes(sample) && ancestors.length < DEEPEST_FIELD) {
       const objects = values();
@@ -73,7 +85,7 @@ class SourceBuilder implements Source {
       const keys = keysOf(objects, (index) => {
         mixed ||= objects[index] !== null && objects[index] !== undefined;
       });
-      if (!mixed && keys.size > 0) {
+      if (!mixed && keys.size > 0 && keys.size <= MOST_FIELDS) {
         this.addFields(`${name}.`, objects, keys, [...ancestors, sample]);
         return;
       }
@@ -82,13 +94,14 @@ class SourceBuilder implements Source {
     this.columns.set(name, twin ? () => merged(name, twin(), values()) : values);
   }
 
-  addFields(prefix: string, objects: Values, keys: Set<string>, ancestors: unknown[]): void {
-    for (const key of keys) {
+  addFields(prefix: string, objects: Values, keys: Keys, ancestors: unknown[]): void {
+    for (const [key, firstRow] of keys) {
       this.add(
         prefix + key,
         () => pluck(objects, key),
         (index) => fieldOf(objects[index], key),
         ancestors,
+        firstRow,
       );
     }
   }
@@ -112,6 +125,7 @@ function fromRows(rows: readonly unknown[], table: string): Source {
     throw inputError(
       'invalid_data',
       `${table} has ${describeValue(rows[index])} at index ${index}, where a row object belongs`,
+      'a row needs its columns as properties of its own',
     );
   });
   source.addFields('', rows, keys, [rows[0]]);

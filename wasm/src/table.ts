@@ -35,7 +35,12 @@ export class Table {
           this.#stored.set(name, loader.load(values(), `column \`${name}\``, type, true));
         } catch (error) {
           if (!(error instanceof RowrexError) || error.phase !== 'input' || type !== undefined) throw error;
-          this.#stored.set(name, error);
+          const { phase, code, suggestion } = error;
+          const message = suggestion ? error.message.slice(0, -`; ${suggestion}`.length) : error.message;
+          const advice = suggestion?.includes('option')
+            ? `${suggestion}, when you call \`engine.table()\``
+            : suggestion;
+          this.#stored.set(name, new RowrexError({ phase, code, message, suggestion: advice }));
         }
       }
     } catch (error) {
