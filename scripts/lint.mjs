@@ -19,18 +19,18 @@ run(join(root, 'node_modules/.bin/biome'), ['check', fix ? '--write' : '--error-
 if (!fix) {
   run(join(root, 'node_modules/.bin/tsc'), ['--noEmit']);
   const toolchain = await installToolchain();
-  const ask = (/** @type {string} */ compiler, /** @type {string} */ question) =>
-    execFileSync(compiler, [question], { env: toolchain.env, encoding: 'utf8' }).trim();
-  const compilerHeaders = ask('clang++', '-print-resource-dir');
+  /** @param {string} compiler @param {string[]} args */
+  const ask = (compiler, args) => execFileSync(compiler, args, { env: toolchain.env, encoding: 'utf8' }).trim();
+  const compilerHeaders = ask('clang++', ['-print-resource-dir']);
   /** @param {'wasm' | 'native'} platform @param {string} files @param {string[]} compilerFlags */
   const tidy = (platform, files, compilerFlags) =>
     run(join(tools, 'python'), [
       join(tools, 'run-clang-tidy'),
-      ...['-quiet', '-hide-progress', `-j${availableParallelism()}`, `-clang-tidy-binary=${join(tools, 'clang-tidy')}`],
+      ...['-quiet', `-j${availableParallelism()}`, `-clang-tidy-binary=${join(tools, 'clang-tidy')}`],
       ...['-p', buildTarget(toolchain, platform, 'rowrex_parser')],
       ...[`-resource-dir=${compilerHeaders}`, ...compilerFlags].map((flag) => `-extra-arg=${flag}`),
       `^${root.replace(/[^\w/]/g, '\\$&')}(${files})/`,
     ]);
   tidy('native', 'src|tests', []);
-  tidy('wasm', 'wasm', ask('em++', '--cflags').split(' '));
+  tidy('wasm', 'wasm', ask('em++', ['--cflags', '-fwasm-exceptions']).split(' '));
 }

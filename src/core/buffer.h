@@ -26,7 +26,7 @@ class Buffer {
     swap(other);
     return *this;
   }
-  ~Buffer() { std::free(data_); }
+  ~Buffer() { std::free(static_cast<void*>(data_)); }
 
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }

@@ -136,7 +136,7 @@ ColumnPtr castColumn(const ColumnPtr& column, Type type, const ColumnRequest& re
 }  // namespace
 
 void markNaNsAsNull(Column& doubles) {
-  const auto isNaN = [](Cell cell) { return std::bit_cast<double>(cell) != std::bit_cast<double>(cell); };
+  const auto isNaN = [](Cell cell) { return std::isnan(std::bit_cast<double>(cell)); };
   Cell anyNaN = 0;
   for (const Cell cell : doubles.wide) anyNaN |= isNaN(cell) ? 1 : 0;
   if (anyNaN == 0) return;

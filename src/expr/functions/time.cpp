@@ -116,6 +116,7 @@ Value makeDate(const Call& call) {
 }
 
 template <Kind kKind, int64_t kPrecision>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the registry sets the signature
 const Expr* present(ExprBuilder& builder, Exprs /*arguments*/, Span span) {
   return builder.constant(kKind, Value::ofInteger(floorTo(builder.now(), kPrecision)), span);
 }

@@ -214,7 +214,10 @@ size_t TimeFormat::takeJoda(std::string_view text) {
     return text[0] == '\'' ? 2 : 1;
   }
   for (size_t i = 1; i < text.size(); ++i) {
-    if (text[i] == '\'' && !text.substr(++i).starts_with('\'')) return i;
+    if (text[i] == '\'') {
+      ++i;
+      if (!text.substr(i).starts_with('\'')) return i;
+    }
     items_.push_back({.text = text.substr(i, 1)});
   }
   return text.size();
