@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
 namespace rowrex {
 namespace {
@@ -70,9 +71,29 @@ bool toSmallIntegers(const Column& column, Buffer<int32_t>& integers) {
   return true;
 }
 
+/// A column that comes straight from a caller has its codes in order of first appearance, so they are its groups.
+std::optional<Groups> groupsOfOrderedCodes(const Column& column) {
+  constexpr RowId kBlock = 256;
+  if (column.mayHaveNulls()) return std::nullopt;
+  Groups groups{.ofRow = Buffer<uint32_t>(column.size())};
+  const int32_t* codes = column.narrow.data();
+  uint32_t* ofRow = groups.ofRow.data();
+  for (RowId begin = 0; begin < column.size(); begin += kBlock) {
+    const RowId end = std::min(begin + kBlock, column.size());
+    uint32_t highest = 0;
+    for (RowId row = begin; row < end; ++row) highest = std::max(highest, ofRow[row] = codes[row] - 1);
+    for (RowId row = begin; highest >= groups.count(); ++row) {
+      if (ofRow[row] > groups.count()) return std::nullopt;
+      if (ofRow[row] == groups.count()) groups.firstRows.push_back(row);
+    }
+  }
+  return groups;
+}
+
 Groups numberColumn(const Column& column) {
   const uint32_t rows = column.size();
   if (column.dictionary) {
+    if (auto groups = groupsOfOrderedCodes(column)) return std::move(*groups);
     return numberKeys(rows, column.dictionary->size() - 1, nullptr,
                       [codes = column.narrow.data()](RowId row) { return static_cast<uint32_t>(codes[row]); });
   }

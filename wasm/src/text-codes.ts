@@ -17,27 +17,37 @@ function quickHash(text: string): number {
 }
 
 /** Returns the index of the first value that is not in the cache. A loop without calls compiles to better code. */
-function writeCachedCodes(values: Values, from: number, codes: Int32Array, cache: Int32Array, texts: string[]): number {
-  const mask = cache.length - 1;
-  for (let index = from; index < codes.length; index++) {
+function writeCachedCodes(
+  values: Values,
+  from: number,
+  codes: Int32Array,
+  cachedTexts: string[],
+  cachedCodes: Int32Array,
+): number {
+  const mask = cachedCodes.length - 1;
+  const end = codes.length;
+  for (let index = from; index < end; index++) {
     const value = values[index];
     if (typeof value !== 'string') return index;
-    const code = cache[quickHash(value) & mask] as number;
-    if (code === 0 || texts[code - 1] !== value) return index;
-    codes[index] = code;
+    const slot = quickHash(value) & mask;
+    if (cachedTexts[slot] !== value) return index;
+    codes[index] = cachedCodes[slot] as number;
   }
-  return codes.length;
+  return end;
 }
 
 /** Writes a code for each string, from 1, and returns the texts. Anything else gets code 0 and goes to `onOther`. */
 export function writeTextCodes(values: Values, codes: Int32Array, onOther: (index: number) => void): string[] {
   const texts: string[] = [];
   let known: Map<string, number> | undefined = new Map();
-  const cache = new Int32Array(Math.min(MOST_CACHE_SLOTS, 1 << (32 - Math.clz32(codes.length >> 3))));
+  const cachedCodes = new Int32Array(Math.min(MOST_CACHE_SLOTS, 2 << (32 - Math.clz32(codes.length >> 4))));
+  // An unused slot holds a text that belongs in another, so nothing is found in it.
+  const cachedTexts = new Array<string>(cachedCodes.length).fill('');
+  cachedTexts[0] = '\x01';
   let misses = 0;
   for (let index = 0; index < codes.length; index++) {
     const cachePays = misses < MISSES_BEFORE_JUDGING || misses < index * 0.6;
-    if (cachePays) index = writeCachedCodes(values, index, codes, cache, texts);
+    if (cachePays) index = writeCachedCodes(values, index, codes, cachedTexts, cachedCodes);
     if (index === codes.length) break;
     const value = values[index];
     if (typeof value !== 'string') {
@@ -51,7 +61,11 @@ export function writeTextCodes(values: Values, codes: Int32Array, onOther: (inde
       known?.set(value, code);
       if (code > TEXTS_BEFORE_JUDGING && code > index * 0.9) known = undefined;
     }
-    if (cachePays) cache[quickHash(value) & (cache.length - 1)] = code;
+    if (cachePays) {
+      const slot = quickHash(value) & (cachedCodes.length - 1);
+      cachedTexts[slot] = value;
+      cachedCodes[slot] = code;
+    }
     codes[index] = code;
     misses++;
   }
