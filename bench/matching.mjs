@@ -98,3 +98,26 @@ export async function largePatterns() {
     print([name, performance.now() - start, await medianMs(() => toColumns(sql, columns))]);
   }
 }
+
+export async function windowPatterns() {
+  const print = table('Patterns in windows', [
+    'Frame and search',
+    '100,000 rows (ms)',
+    '1,000,000 rows (ms)',
+    'Growth',
+  ]);
+  const inputs = [tables.ticks(ROWS / 10), tables.ticks(ROWS)];
+  for (const [following, search] of [
+    ['UNBOUNDED', 'INITIAL'],
+    ['UNBOUNDED', 'SEEK'],
+    ['10', 'SEEK'],
+  ]) {
+    const sql = `SELECT bottom OVER w, COUNT(*) OVER w FROM t WINDOW w AS (
+      PARTITION BY symbol ORDER BY ts MEASURES LAST(D.price) AS bottom
+      ROWS BETWEEN CURRENT ROW AND ${following} FOLLOWING ${search}
+      PATTERN (S D+ U+) DEFINE D AS price < PREV(price), U AS price > PREV(price))`;
+    const times = [];
+    for (const columns of inputs) times.push(await residentMs(sql, columns));
+    print([`${following} FOLLOWING, ${search}`, ...times, `${figure(times[1] / times[0])}x`]);
+  }
+}
