@@ -17,12 +17,12 @@ constexpr size_t kMostCachedBytes = size_t{32} << 20;
 
 }  // namespace
 
-std::shared_ptr<const ast::Query> Engine::compile(const std::string& text) {
+std::shared_ptr<const ast::Query> Engine::compile(const QueryText& text) {
   if (const auto cached = std::ranges::find(cache_, text, &Cached::text); cached != cache_.end()) {
     cache_.splice(cache_.begin(), cache_, cached);
     return cached->parsed.query;
   }
-  cache_.push_front({text, parseSql(text, host_)});
+  cache_.push_front({text, parse(text, host_)});
   cachedBytes_ += cache_.front().parsed.bytes;
   while (cache_.size() > kMostCachedQueries || (cachedBytes_ > kMostCachedBytes && cache_.size() > 1)) {
     cachedBytes_ -= cache_.back().parsed.bytes;
@@ -31,10 +31,14 @@ std::shared_ptr<const ast::Query> Engine::compile(const std::string& text) {
   return cache_.front().parsed.query;
 }
 
-QueryResult Engine::run(const std::string& text, Catalog& catalog, RunOptions options) {
+QueryResult Engine::run(const QueryText& text, Catalog& catalog, RunOptions options) {
   RunContext context(host_, std::move(options));
   const auto query = compile(text);
-  return execute(*bindStatement(*query, catalog, userFunctions_.registry(), context.host()), context);
+  return execute(*bind(*query, catalog, context), context);
+}
+
+std::unique_ptr<plan::Query> Engine::bind(const ast::Query& query, Catalog& catalog, RunContext& context) const {
+  return bindStatement(query, catalog, userFunctions_.registry(), context.host(), context.now());
 }
 
 void Engine::defineFunction(const UserFunction& function) {

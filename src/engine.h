@@ -17,13 +17,15 @@ class Engine {
 
   /// Parses the text and compiles its patterns, or finds them in the cache. Names and types are checked by each run,
   /// since they come with the data.
-  std::shared_ptr<const ast::Query> compile(const std::string& text);
-  QueryResult run(const std::string& text, Catalog& catalog, RunOptions options = {});
+  std::shared_ptr<const ast::Query> compile(const QueryText& text);
+  QueryResult run(const QueryText& text, Catalog& catalog, RunOptions options = {});
+  /// The plan that `run` would execute.
+  std::unique_ptr<plan::Query> bind(const ast::Query& query, Catalog& catalog, RunContext& context) const;
   void defineFunction(const UserFunction& function);
 
  private:
   struct Cached {
-    std::string text;
+    QueryText text;
     ParsedQuery parsed;
   };
 

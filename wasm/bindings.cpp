@@ -1,6 +1,7 @@
 // The module's interface. wasm/src/module.d.ts is its other half.
 #include <emscripten/bind.h>
 
+#include "arguments.h"
 #include "core/text.h"
 #include "engine.h"
 #include "export.h"
@@ -9,8 +10,6 @@
 
 namespace rowrex::wasm {
 namespace {
-
-std::vector<std::string> stringsOf(const val& array) { return emscripten::vecFromJSArray<std::string>(array); }
 
 class JsCatalog final : public Catalog {
  public:
@@ -38,34 +37,20 @@ class JsCatalog final : public Catalog {
   val catalog_;
 };
 
-RunOptions runOptionsOf(const val& options) {
-  RunOptions result;
-  const auto read = [&](const char* name, uint64_t& limit) {
-    if (const val value = options[name]; value.isNumber())
-      limit = static_cast<uint64_t>(std::min(value.as<double>(), 0x1p62));
-  };
-  read("dfaCacheBytes", result.limits.dfaCacheBytes);
-  read("backtrackSteps", result.limits.backtrackSteps);
-  read("outputRows", result.limits.outputRows);
-  if (const val timeout = options["timeoutMs"]; timeout.isNumber()) result.timeoutMs = timeout.as<double>();
-  if (val report = options["onProgress"]; !report.isUndefined()) {
-    result.onProgress = [report = std::move(report)](uint32_t done, uint32_t total) { orRaise(report(done, total)); };
-  }
-  return result;
-}
-
 class JsEngine {
  public:
   explicit JsEngine(val callHost) : host_(std::move(callHost)), engine_(host_) {}
 
-  val compile(const std::string& text) {
-    return guarded(text, [&] { return val(engine_.compile(text) != nullptr); });
+  val compile(const val& written) {
+    const QueryText query = queryTextOf(written);
+    return guarded(query.text, [&] { return val(engine_.compile(query) != nullptr); });
   }
 
-  val run(const std::string& text, val catalog, const val& options) {
-    return guarded(text, [&] {
+  val run(const val& written, val catalog, const val& options) {
+    const QueryText query = queryTextOf(written);
+    return guarded(query.text, [&] {
       JsCatalog tables(std::move(catalog));
-      return exportResult(engine_.run(text, tables, runOptionsOf(options)), text);
+      return exportResult(engine_.run(query, tables, runOptionsOf(options)), query.text);
     });
   }
 

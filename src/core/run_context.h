@@ -12,6 +12,8 @@ namespace rowrex {
 struct RunOptions {
   Limits limits;
   std::optional<double> timeoutMs;
+  /// What `now()` gives, in place of the clock.
+  std::optional<int64_t> now;
   /// Told how many rows of a clause's input the search has passed, and how many there are.
   std::function<void(uint32_t rowsDone, uint32_t rowsTotal)> onProgress;
 };
@@ -24,6 +26,7 @@ class RunContext : private Host {
   /// Calls through this count as work.
   Host& host() { return *this; }
   const Limits& limits() const { return options_.limits; }
+  std::optional<int64_t> now() const { return options_.now; }
 
   /// One unit of work takes some nanoseconds.
   void spend(uint64_t work) {

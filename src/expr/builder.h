@@ -17,6 +17,7 @@ class ExprBuilder {
   Arena& arena() { return arena_; }
   /// The time of the first call, so that a query sees one instant.
   int64_t now();
+  void setNow(int64_t time) { now_ = time; }
 
   /// What the value points to must outlive the builder, or be in its arena.
   const Expr* constant(Type type, Value value, Span span = {});

@@ -10,8 +10,9 @@
 namespace rowrex {
 
 std::unique_ptr<plan::Query> bindStatement(const ast::Query& query, Catalog& catalog, const Registry& userFunctions,
-                                           Host& host) {
+                                           Host& host, std::optional<int64_t> now) {
   auto result = std::make_unique<plan::Query>(host);
+  if (now) result->builder.setNow(*now);
   Binder binder(*result, catalog, userFunctions);
   const Bound bound = bindQuery(binder, query);
   result->root = bound.node;

@@ -9,9 +9,9 @@
 
 namespace rowrex {
 
-/// Looks up a query's names, checks its types, and builds its plan.
+/// Looks up a query's names, checks its types, and builds its plan. Without `now`, the clock tells the time.
 std::unique_ptr<plan::Query> bindStatement(const ast::Query& query, Catalog& catalog, const Registry& userFunctions,
-                                           Host& host);
+                                           Host& host, std::optional<int64_t> now = {});
 
 class ExprBinder;
 

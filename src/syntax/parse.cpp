@@ -5,7 +5,9 @@
 
 namespace rowrex {
 
-ParsedQuery parseSql(std::string_view text, Host& host) {
+ParsedQuery parse(const QueryText& written, Host& host) {
+  if (written.language == Language::Hamelin) unsupported("Hamelin", {});
+  const std::string& text = written.text;
   using antlr4::atn::PredictionMode;
   const Tokens tokens(text);
   // SLL prediction is much faster, and whatever it accepts is right; only its refusals need a second opinion.

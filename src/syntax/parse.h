@@ -2,6 +2,7 @@
 
 #include "core/host.h"
 #include "syntax/ast.h"
+#include "syntax/query_text.h"
 
 namespace rowrex {
 
@@ -11,6 +12,6 @@ struct ParsedQuery {
   size_t bytes = 0;
 };
 
-ParsedQuery parseSql(std::string_view text, Host& host);
+ParsedQuery parse(const QueryText& query, Host& host);
 
 }  // namespace rowrex

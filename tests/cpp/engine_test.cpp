@@ -122,13 +122,13 @@ TEST_CASE("a query with a piece cut out or moved runs, or gets an error that can
 TEST_CASE("the query cache is bounded, and keeps what was used last") {
   PlainHost host;
   Engine engine(host);
-  const auto favourite = engine.compile("SELECT 0");
-  const auto neglected = engine.compile("SELECT 1");
+  const auto favourite = engine.compile({"SELECT 0"});
+  const auto neglected = engine.compile({"SELECT 1"});
   for (int i = 2; i < 600; ++i) {
     engine.compile(concat("SELECT ", i));
-    REQUIRE(engine.compile("SELECT 0") == favourite);
+    REQUIRE(engine.compile({"SELECT 0"}) == favourite);
   }
-  CHECK(engine.compile("SELECT 1") != neglected);
+  CHECK(engine.compile({"SELECT 1"}) != neglected);
 }
 
 }  // namespace rowrex::test

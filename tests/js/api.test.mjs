@@ -157,3 +157,11 @@ test('onProgress sees the end of the search, and can cancel it', () => {
   assert.equal(queryFailure(falls(), { ticks }, { onProgress: () => assert.fail(cause) }).cause, cause);
   assert.deepEqual(engine.query(falls(), { ticks }).toArray(), expected);
 });
+
+test('`now` fixes the present', () => {
+  const now = new Date('2024-03-10T14:05:06.007Z');
+  assert.deepEqual(evaluate('now()', { now }), now);
+  assert.deepEqual(evaluate('CURRENT_DATE', { now: now.getTime() }), new Date('2024-03-10'));
+  for (const bad of ['today', Number.NaN, new Date(Number.NaN), 8e15])
+    assert.equal(failure(() => evaluate('now()', { now: bad })).code, 'invalid_option');
+});

@@ -1,3 +1,4 @@
+import { queryTextOf, runOptionsOf } from './arguments.js';
 import { unwrap } from './boundary.js';
 import { RunCatalog, UnnamedTable } from './catalog.js';
 import { describeValue, inputError } from './errors.js';
@@ -68,7 +69,7 @@ export class Engine {
    */
   prepare<R = Row>(text: string, options: QueryOptions = {}): PreparedQuery<R> {
     checkQuery(text, options);
-    this.#host.during(() => unwrap(this.#core.compile(text)));
+    this.#host.during(() => unwrap(this.#core.compile(queryTextOf(text, options))));
     return {
       run: (tables = {}, params = {}) => {
         checkOptions({ params }, queryRules, 'the arguments');
@@ -122,14 +123,11 @@ export class Engine {
         'write `{ orders: data }`',
       );
     }
-    const { limits, timeoutMs, onProgress } = options;
     return this.#host.during((exceptions) => {
       const catalog = new RunCatalog(this, tables, params, new Loader(this.#module, this.#core, options), exceptions);
-      const report = (rowsDone: number, rowsTotal: number) =>
-        exceptions.guard('`onProgress`', () => void onProgress?.({ rowsDone, rowsTotal }));
       try {
         return new Result<R>(
-          unwrap(this.#core.run(text, catalog, { ...limits, timeoutMs, onProgress: onProgress && report }), exceptions),
+          unwrap(this.#core.run(queryTextOf(text, options), catalog, runOptionsOf(options, exceptions)), exceptions),
         );
       } finally {
         catalog.release();

@@ -38,11 +38,20 @@ export interface Catalog {
   parameter(name: string): ColumnHandle | Thrown;
 }
 
+export interface QueryText {
+  text: string;
+  language: 'sql' | 'hamelin';
+  /** Empty for the default. */
+  timeColumn: string;
+}
+
 export interface RunOptions {
   dfaCacheBytes?: number;
   backtrackSteps?: number;
   outputRows?: number;
   timeoutMs?: number;
+  /** In milliseconds since 1970. */
+  now?: number;
   onProgress?: (rowsDone: number, rowsTotal: number) => Thrown | undefined;
 }
 
@@ -82,8 +91,8 @@ export interface ExportedResult {
 }
 
 export interface CoreEngine {
-  compile(text: string): Outcome<boolean>;
-  run(text: string, catalog: Catalog, options: RunOptions): Outcome<ExportedResult>;
+  compile(query: QueryText): Outcome<boolean>;
+  run(query: QueryText, catalog: Catalog, options: RunOptions): Outcome<ExportedResult>;
   defineFunction(
     name: string,
     args: readonly string[],

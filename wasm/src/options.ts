@@ -11,6 +11,11 @@ const positive: Rule = ['a number of at least 1', (value) => typeof value === 'n
 const notNegative: Rule = ['a number that is not negative', (value) => typeof value === 'number' && value >= 0];
 const isString = (value: unknown): boolean => typeof value === 'string';
 
+/** As in src/core/calendar.h. */
+const TIME_RANGE_MS = 10_000_000 * 86_400_000;
+const isTime = (value: unknown): boolean =>
+  (value instanceof Date || typeof value === 'number') && Math.abs(value.valueOf()) <= TIME_RANGE_MS;
+
 export const readRules: Rules = {
   types: ['an object of type names', (value) => isRecord(value) && Object.values(value).every(isString)],
   dateOrder: ["'dmy' or 'mdy'", (value) => value === 'dmy' || value === 'mdy'],
@@ -18,7 +23,9 @@ export const readRules: Rules = {
 
 export const queryRules: Rules = {
   ...readRules,
-  language: ["'sql'", (value) => value === 'sql'],
+  language: ["'sql' or 'hamelin'", (value) => value === 'sql' || value === 'hamelin'],
+  timeColumn: ["a column's name", (value) => typeof value === 'string' && value !== '' && value.isWellFormed()],
+  now: ['a Date, or milliseconds since 1970', isTime],
   params: object,
   limits: object,
   timeoutMs: notNegative,

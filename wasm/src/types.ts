@@ -58,7 +58,12 @@ export interface Progress {
 }
 
 export interface QueryOptions extends ReadOptions {
-  language?: 'sql';
+  /** By default `'sql'`. */
+  language?: 'sql' | 'hamelin';
+  /** The column that holds an event's time, which Hamelin sorts by and measures WITHIN on. By default `timestamp`. */
+  timeColumn?: string;
+  /** What `now()`, `today()` and `CURRENT_DATE` go by. By default, when the query starts. */
+  now?: Date | number;
   params?: Params;
   limits?: Limits;
   /** Stops the query with an error after this many milliseconds. */
