@@ -8,8 +8,9 @@
 namespace rowrex {
 
 int64_t ExprBuilder::now() {
-  using std::chrono::microseconds;
-  if (!now_) now_ = std::chrono::round<microseconds>(std::chrono::system_clock::now().time_since_epoch()).count();
+  // JavaScript's clock counts milliseconds, and arrives here through a double that may fall just short of one.
+  const auto present = std::chrono::round<std::chrono::milliseconds>(std::chrono::system_clock::now());
+  if (!now_) now_ = std::chrono::microseconds(present.time_since_epoch()).count();
   return *now_;
 }
 
