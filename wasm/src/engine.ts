@@ -1,10 +1,10 @@
 import { queryTextOf, runOptionsOf } from './arguments.js';
 import { unwrap } from './boundary.js';
-import { RunCatalog, UnnamedTable } from './catalog.js';
+import { RunCatalog } from './catalog.js';
 import { describeValue, inputError } from './errors.js';
 import { Host } from './host.js';
 import { Loader } from './loader.js';
-import createModule, { type CoreEngine, type Module } from './module.js';
+import type { CoreEngine, Module } from './module.js';
 import {
   aggregateRules,
   checkOptions,
@@ -17,17 +17,7 @@ import {
 import { Result } from './result.js';
 import { isRecord, sourceOf } from './source.js';
 import { Table } from './table.js';
-import type {
-  AggregateSpec,
-  Columns,
-  Data,
-  FunctionSpec,
-  Params,
-  QueryOptions,
-  ReadOptions,
-  Row,
-  Tables,
-} from './types.js';
+import type { AggregateSpec, Columns, FunctionSpec, Params, QueryOptions, ReadOptions, Row, Tables } from './types.js';
 
 /** A query that has been parsed and had its patterns compiled. */
 export interface PreparedQuery<R = Row> {
@@ -134,22 +124,4 @@ export class Engine {
       }
     });
   }
-}
-
-/** Loads the WebAssembly core. Each engine has its own memory, query cache and functions. */
-export async function createEngine(): Promise<Engine> {
-  return new Engine(await createModule());
-}
-
-let sharedEngine: Promise<Engine> | undefined;
-
-/**
- * Runs a query over one table, under whatever name the query uses for it, and gives its rows.
- * @example await matchRecognize('SELECT * FROM prices MATCH_RECOGNIZE (…)', rows)
- * @throws {RowrexError}
- */
-export async function matchRecognize<R = Row>(sql: string, data: Data, options: QueryOptions = {}): Promise<R[]> {
-  sharedEngine ??= createEngine();
-  const engine = data instanceof Table ? (data.engine as Engine) : await sharedEngine;
-  return engine.query<R>(sql, new UnnamedTable(data) as unknown as Tables, options).toArray();
 }

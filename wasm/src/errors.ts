@@ -3,6 +3,8 @@ import type { Diagnostic } from './types.js';
 /** What is at fault: the query's text, the data or options, a value met on the way, or the size of the job. */
 export type Phase = 'compile' | 'input' | 'runtime' | 'limit';
 
+const brand = Symbol.for('rowrex.error');
+
 function fullMessage({ message, suggestion, line, column, excerpt }: Diagnostic): string {
   const advised = suggestion ? `${message}; ${suggestion}` : message;
   return excerpt ? `${advised}\nat line ${line}, column ${column}:\n${excerpt}` : advised;
@@ -23,6 +25,20 @@ export class RowrexError extends Error implements Diagnostic {
     super(fullMessage(details), options);
     const { message: _, ...fields } = details;
     Object.assign(this, fields);
+  }
+
+  /** @internal */
+  get [brand](): true {
+    return true;
+  }
+
+  /**
+   * Before Node 20.19, `require` and `import` load a copy of this class each. Either knows the other's errors.
+   * @internal
+   */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: a subclass keeps the usual test
+    return this === RowrexError ? brand in Object(value) : super[Symbol.hasInstance](value);
   }
 }
 

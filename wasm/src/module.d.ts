@@ -1,4 +1,4 @@
-// The WebAssembly module, which the build puts beside the compiled sources. wasm/bindings.cpp is its other half.
+// The WebAssembly module. wasm/bindings.cpp is its other half.
 
 /** `error` is JSON. */
 export type Outcome<T> = { value: T; error?: undefined } | { error: string };
@@ -116,5 +116,3 @@ export interface Module {
   Draft: new () => Draft;
   Engine: new (call: HostCall) => CoreEngine;
 }
-
-export default function createModule(): Promise<Module>;

@@ -1,0 +1,78 @@
+// Makes dist/ from the TypeScript and the linked module. Libraries are bundled, so the package depends on nothing and a
+// browser can load it as it is.
+import { copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { root, run } from './process.mjs';
+
+/** Files in dist/, by their sources in wasm/src/. package.json says who gets which. */
+const entries = {
+  index: 'index.ts',
+  slim: 'slim.ts',
+  module: 'embedded.ts', // for scripts/function-reference.mjs
+};
+/** For `require` where Node cannot load an ES module with it. */
+const commonJsEntries = ['index', 'slim'];
+
+const sources = join(root, 'wasm/src');
+const dist = join(root, 'dist');
+
+/** @param {Record<string, string>} generated the texts of the modules in generated.d.ts @returns {import('esbuild').Plugin} */
+const generatedModules = (generated) => ({
+  name: 'generated',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^generated:/ }, ({ path }) => ({ path: path.split(':')[1], namespace: 'generated' }));
+    bundler.onLoad({ filter: /./, namespace: 'generated' }, ({ path }) => ({
+      contents: generated[path],
+      resolveDir: sources,
+    }));
+  },
+});
+
+/** @param {import('esbuild').BuildOptions} options @param {Record<string, string>} [generated] */
+const bundleWith = (options, generated = {}) =>
+  build({
+    absWorkingDir: root,
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    external: ['node:*'],
+    metafile: true,
+    plugins: [generatedModules(generated)],
+    ...options,
+  });
+
+/** @param {string} wasmFile @returns {Promise<string>} a module that holds the file */
+async function embed(wasmFile) {
+  const { outputFiles } = await bundleWith({ entryPoints: [join(sources, 'printable-bytes.ts')], write: false });
+  const { toPrintable } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  return `import { fromPrintable } from './printable-bytes.js';
+    const printable = ${JSON.stringify(toPrintable(readFileSync(wasmFile)))};
+    export const binary = () => fromPrintable(printable);`;
+}
+
+/** One bundle holds all entries, so that they share their classes. @param {Record<string, string>} generated */
+async function bundleCommonJs(generated) {
+  const folder = join(dist, 'cjs');
+  const getters = commonJsEntries.map((name) => `exports['${name}'] = () => require('./${entries[name]}');`);
+  await bundleWith(
+    { stdin: { contents: getters.join('\n'), resolveDir: sources }, format: 'cjs', outfile: join(folder, 'all.js') },
+    { ...generated, binary: `exports.binary = () => require('node:fs').readFileSync(__dirname + '/../rowrex.wasm');` },
+  );
+  for (const name of commonJsEntries)
+    writeFileSync(join(folder, `${name}.js`), `module.exports = require('./all.js')['${name}']();\n`);
+  writeFileSync(join(folder, 'package.json'), '{ "type": "commonjs" }\n');
+  cpSync(join(dist, 'types'), join(folder, 'types'), { recursive: true });
+}
+
+/** @param {string} linked the path of Emscripten's output, without its extension */
+export async function bundle(linked) {
+  rmSync(dist, { recursive: true, force: true });
+  run(join(root, 'node_modules/.bin/tsc'), ['--project', 'tsconfig.json']);
+  copyFileSync(join(sources, 'module.d.ts'), join(dist, 'types/module.d.ts'));
+  copyFileSync(`${linked}.wasm`, join(dist, 'rowrex.wasm'));
+  const generated = { glue: readFileSync(`${linked}.js`, 'utf8'), binary: await embed(`${linked}.wasm`) };
+  const entryPoints = Object.entries(entries).map(([out, source]) => ({ out, in: join(sources, source) }));
+  await bundleWith({ entryPoints, splitting: true, outdir: dist }, generated);
+  await bundleCommonJs(generated);
+}

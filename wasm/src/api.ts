@@ -1,0 +1,6 @@
+// What `rowrex` and `rowrex/slim` both export.
+export { Engine, type PreparedQuery } from './engine.js';
+export { type Phase, RowrexError } from './errors.js';
+export { Result } from './result.js';
+export { Table } from './table.js';
+export type * from './types.js';
