@@ -70,6 +70,15 @@ val exportNumbers(const Column& column, Type type) {
   return copyAs<double>(numbers);
 }
 
+/// What a JavaScript Date has no room for.
+void exportMicroseconds(const Column& column, val& exported) {
+  const auto pastMillisecond = [](Cell cell) { return static_cast<uint16_t>(cell - floorTo(cell, kMillisecond)); };
+  if (std::ranges::none_of(column.wide, pastMillisecond)) return;
+  Buffer<uint16_t> microseconds(column.size());
+  std::ranges::transform(column.wide, microseconds.data(), pastMillisecond);
+  exported.set("microseconds", copyAs<uint16_t>(microseconds));
+}
+
 val exportColumn(const Column& column, Type type) {
   val exported = val::object();
   exported.set("type", type.name());
@@ -89,6 +98,7 @@ val exportColumn(const Column& column, Type type) {
     exported.set("elements", exportColumn(elements.finish(), type.element()));
   } else {
     exported.set("values", exportNumbers(column, type));
+    if (type == Kind::Timestamp) exportMicroseconds(column, exported);
   }
   return exported;
 }

@@ -165,3 +165,19 @@ test('`now` fixes the present', () => {
   for (const bad of ['today', Number.NaN, new Date(Number.NaN), 8e15])
     assert.equal(failure(() => evaluate('now()', { now: bad })).code, 'invalid_option');
 });
+
+test('a lone table named * takes the name that the query uses, and no second one', () => {
+  const tables = { '*': { x: [1, 2] } };
+  assert.deepEqual(engine.query('SELECT SUM(a.x * b.x) AS n FROM t a, t b', tables).toArray(), [{ n: 9 }]);
+  assert.throws(() => engine.query('SELECT 1 FROM t, u', tables), { code: 'unknown_table' });
+});
+
+test('times come out as text on request, with their microseconds', () => {
+  const t = { at: ['1969-12-31 23:59:59.999999', '2024-03-10 14:05:06.007', null] };
+  const sql = "SELECT at, date_trunc('second', at) AS whole, ARRAY[CAST(at AS date)] AS days FROM t";
+  assert.deepEqual(engine.query(sql, { t }).toColumns({ times: 'text' }), {
+    at: ['1969-12-31T23:59:59.999999Z', '2024-03-10T14:05:06.007000Z', null],
+    whole: ['1969-12-31T23:59:59.000Z', '2024-03-10T14:05:06.000Z', null],
+    days: [['1969-12-31'], ['2024-03-10'], [null]],
+  });
+});

@@ -5,10 +5,8 @@ import { type Source, sourceOf } from './source.js';
 import { Table } from './table.js';
 import type { Data, Params, Tables } from './types.js';
 
-/** One table, under whatever name the query uses. */
-export class UnnamedTable {
-  constructor(readonly data: Data) {}
-}
+/** A lone table of this name takes whatever name the query uses. */
+const ANY_NAME = '*';
 
 /** Answers the core's questions during one run, and loads each column that it asks for once. */
 export class RunCatalog implements Catalog {
@@ -17,7 +15,7 @@ export class RunCatalog implements Catalog {
 
   constructor(
     private readonly engine: object,
-    private tables: Tables | UnnamedTable,
+    private tables: Tables,
     private readonly params: Params,
     private readonly loader: Loader,
     private readonly exceptions: Exceptions,
@@ -25,9 +23,9 @@ export class RunCatalog implements Catalog {
 
   tableNames(wanted: string): string[] | Thrown {
     return this.#guard(() => {
-      if (this.tables instanceof UnnamedTable) {
+      if (Object.keys(this.tables).join() === ANY_NAME) {
         if (/^dual$/i.test(wanted)) return []; // Oracle's built-in table of one row
-        this.tables = { [wanted]: this.tables.data };
+        this.tables = { [wanted]: this.tables[ANY_NAME] as Data };
       }
       const names = Object.keys(this.tables);
       if (this.loader.hasTypes && this.#opened.size === 0)
@@ -81,7 +79,7 @@ export class RunCatalog implements Catalog {
   }
 
   #open(table: string): Source | Table {
-    const data = (this.tables as Tables)[table];
+    const data = this.tables[table];
     if (data instanceof Table) data.checkUsable(this.engine, `table \`${table}\``);
     const source = this.#opened.get(table) ?? (data instanceof Table ? data : sourceOf(data, `table \`${table}\``));
     this.#opened.set(table, source);

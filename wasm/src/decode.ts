@@ -1,6 +1,8 @@
 // Turns the columns that the core exports into JavaScript values.
+
+import { isoTexts } from './iso-times.js';
 import type { ExportedColumn, NamedColumn } from './module.js';
-import type { Row, Value } from './types.js';
+import type { Row, TimeForm, Value } from './types.js';
 
 export type ResultColumn = Float64Array | BigInt64Array | Value[];
 
@@ -21,7 +23,8 @@ function textsOf(chunks: string[], lengths: Uint32Array): (string | null)[] {
   return texts;
 }
 
-export function decodeColumn({ type, values, nulls, chunks, lengths, elements }: ExportedColumn): ResultColumn {
+export function decodeColumn(column: ExportedColumn, times: TimeForm = 'date'): ResultColumn {
+  const { type, values, nulls, chunks, lengths, elements } = column;
   const isTime = type === 'date' || type === 'timestamp';
   if (!nulls && !isTime && type !== 'boolean' && !(values instanceof Int32Array)) return values;
   const decoded = new Array<Value>(values.length);
@@ -31,10 +34,13 @@ export function decodeColumn({ type, values, nulls, chunks, lengths, elements }:
     return decoded;
   }
   if (elements) {
-    const flat = Array.from<Value>(decodeColumn(elements));
+    const flat = Array.from<Value>(decodeColumn(elements, times));
     for (let row = 0, next = 0; row < values.length; next += values[row++] as number) {
       decoded[row] = flat.slice(next, next + (values[row] as number));
     }
+  } else if (isTime && times === 'text') {
+    const textAt = isoTexts(column);
+    for (let row = 0; row < values.length; row++) decoded[row] = textAt(row);
   } else if (isTime) {
     for (let row = 0; row < values.length; row++) decoded[row] = new Date(values[row] as number);
   } else if (type === 'boolean') {
@@ -49,7 +55,7 @@ export function decodeColumn({ type, values, nulls, chunks, lengths, elements }:
 /** Returns a function that builds the row at an index. */
 export function rowBuilder(columns: readonly NamedColumn[]): (index: number) => Row {
   const names = columns.map(({ name }) => name);
-  const decoded = columns.map(decodeColumn);
+  const decoded = columns.map((column) => decodeColumn(column));
   // Copies of one object share its shape, and own even a key such as `__proto__` before it is assigned.
   const blank: Row = Object.fromEntries(names.map((name) => [name, null]));
   return (index) => {

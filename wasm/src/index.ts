@@ -1,9 +1,9 @@
 // `rowrex`: the API with the binary inside. Classes and types are exported from api.ts.
-import { UnnamedTable } from './catalog.js';
+
 import createModule from './embedded.js';
 import { Engine } from './engine.js';
 import { Table } from './table.js';
-import type { Data, QueryOptions, Row, Tables } from './types.js';
+import type { Data, QueryOptions, Row } from './types.js';
 
 export * from './api.js';
 
@@ -22,5 +22,5 @@ let sharedEngine: Promise<Engine> | undefined;
 export async function matchRecognize<R = Row>(sql: string, data: Data, options: QueryOptions = {}): Promise<R[]> {
   sharedEngine ??= createEngine();
   const engine = data instanceof Table ? (data.engine as Engine) : await sharedEngine;
-  return engine.query<R>(sql, new UnnamedTable(data) as unknown as Tables, options).toArray();
+  return engine.query<R>(sql, { '*': data }, options).toArray();
 }

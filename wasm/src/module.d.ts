@@ -60,6 +60,8 @@ export interface ExportedColumn {
   /** Numbers, with times in milliseconds; or the codes of texts, from 1; or the lengths of arrays. */
   values: Float64Array | BigInt64Array | Int32Array;
   nulls?: Uint8Array;
+  /** From 0 to 999, to add to timestamps, if any of them has some. */
+  microseconds?: Uint16Array;
   /** The texts, one after the other. None spans two chunks. */
   chunks?: string[];
   lengths?: Uint32Array;

@@ -1,7 +1,8 @@
 import { decodeColumn, rowBuilder } from './decode.js';
 import { RowrexError } from './errors.js';
 import type { ExportedResult, MatchLog } from './module.js';
-import type { ColumnInfo, Diagnostic, Match, Row, Value } from './types.js';
+import { checkOptions } from './options.js';
+import type { ColumnInfo, Diagnostic, Match, Row, TimeForm, Value } from './types.js';
 
 const REPEAT = 0x8000;
 const MOST_LISTED_ROWS = 100_000_000;
@@ -53,6 +54,11 @@ export class Result<R = Row> implements Iterable<R> {
     this.warnings = exported.warnings ? JSON.parse(exported.warnings) : [];
   }
 
+  /** @internal */
+  get exported(): ExportedResult {
+    return this.#exported;
+  }
+
   /** An object for each row. */
   toArray(): R[] {
     const rowAt = rowBuilder(this.#exported.columns);
@@ -62,8 +68,15 @@ export class Result<R = Row> implements Iterable<R> {
   }
 
   /** The columns by name: typed arrays for numbers without NULLs, else arrays. The typed arrays are the result's own. */
-  toColumns(): Record<string, Float64Array | BigInt64Array | Value[]> {
-    return Object.fromEntries(this.#exported.columns.map((column) => [column.name, decodeColumn(column)]));
+  toColumns(options: { times?: TimeForm } = {}): Record<string, Float64Array | BigInt64Array | Value[]> {
+    checkOptions(
+      options,
+      { times: ["'date' or 'text'", (value) => value === 'date' || value === 'text'] },
+      'the options',
+    );
+    return Object.fromEntries(
+      this.#exported.columns.map((column) => [column.name, decodeColumn(column, options.times)]),
+    );
   }
 
   /** Every match of the query's last MATCH_RECOGNIZE, with its excluded rows, whatever the query then makes of it. */

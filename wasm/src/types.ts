@@ -25,7 +25,7 @@ export type Columns = Readonly<Record<string, readonly unknown[] | NumberArray>>
 /** A table: row objects, columns, or what {@link Engine.table} made of either. */
 export type Data = readonly object[] | Columns | Table;
 
-/** Data by the names that a query uses for it. */
+/** Data by the names that a query uses for it. A lone table named `*` takes whatever name the query uses. */
 export type Tables = Readonly<Record<string, Data>>;
 
 /** Values for a query's `:name` parameters. They are never spliced into its text. */
@@ -71,6 +71,9 @@ export interface QueryOptions extends ReadOptions {
   /** Called about every 50 ms during a search, and at its end. Throw to cancel the query. */
   onProgress?: (progress: Progress) => void;
 }
+
+/** Dates and timestamps as `Date`s, or as ISO 8601 text, which keeps microseconds and gives a date no time of day. */
+export type TimeForm = 'date' | 'text';
 
 export interface ColumnInfo {
   name: string;
