@@ -17,19 +17,25 @@ std::unique_ptr<plan::Query> bindStatement(const ast::Query& query, Catalog& cat
   const Bound bound = bindQuery(binder, query);
   result->root = bound.node;
 
-  // A repeated name gets the first suffix that no other column has.
-  ankerl::unordered_dense::map<std::string, size_t> uses;
-  for (const Field& field : bound.scope.fields) uses[field.name] = 0;
-  for (const Field& field : bound.scope.fields) {
-    std::string name = field.name;
-    if (uses[field.name]++ > 0) {
-      for (--uses[field.name]; uses.contains(name); ++uses[field.name])
-        name = concat(field.name, "_", uses[field.name]);
-      uses[name] = 1;
-    }
-    result->columns.push_back({std::move(name), binder.read(field.id)->type, field.id});
+  std::vector<std::string> names = outputNames(bound.scope);
+  for (size_t i = 0; i < names.size(); ++i) {
+    const ColumnId id = bound.scope.fields[i].id;
+    result->columns.push_back({std::move(names[i]), binder.read(id)->type, id});
   }
   return result;
+}
+
+std::vector<std::string> outputNames(const Scope& output) {
+  std::vector<std::string> names;
+  ankerl::unordered_dense::map<std::string, size_t> uses;
+  for (const Field& field : output.fields) uses[field.name] = 0;
+  for (const Field& field : output.fields) {
+    std::string& name = names.emplace_back(field.name);
+    if (uses[field.name]++ == 0) continue;
+    for (--uses[field.name]; uses.contains(name); ++uses[field.name]) name = concat(field.name, "_", uses[field.name]);
+    uses[name] = 1;
+  }
+  return names;
 }
 
 Binder::Binder(plan::Query& query, Catalog& catalog, const Registry& userFunctions)

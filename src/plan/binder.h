@@ -13,6 +13,9 @@ namespace rowrex {
 std::unique_ptr<plan::Query> bindStatement(const ast::Query& query, Catalog& catalog, const Registry& userFunctions,
                                            Host& host, std::optional<int64_t> now = {});
 
+/// The names of a result's columns. A repeated name gets the first suffix that no other column has.
+std::vector<std::string> outputNames(const Scope& output);
+
 class ExprBinder;
 
 /// What the binding of all parts of one query shares.

@@ -13,7 +13,7 @@ namespace {
 using Source = MatchValue::Source;
 using Semantics = ast::CallClauses::Semantics;
 
-enum class PatternFunction : uint8_t { None, Prev, Next, First, Last, Classifier, MatchNumber, RowInMatch };
+}  // namespace
 
 PatternFunction patternFunctionNamed(std::string_view name) {
   using enum PatternFunction;
@@ -39,8 +39,6 @@ bool isLogical(const ast::Expr& expr) {
   const PatternFunction function = patternFunctionNamed(expr.text);
   return function == PatternFunction::First || function == PatternFunction::Last;
 }
-
-}  // namespace
 
 bool isPatternFunction(std::string_view name) { return patternFunctionNamed(name) != PatternFunction::None; }
 

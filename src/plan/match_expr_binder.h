@@ -6,7 +6,12 @@
 
 namespace rowrex {
 
+enum class PatternFunction : uint8_t { None, Prev, Next, First, Last, Classifier, MatchNumber, RowInMatch };
+
 /// PREV, CLASSIFIER and the like, by their names in lower case.
+PatternFunction patternFunctionNamed(std::string_view name);
+/// Whether it is a call of FIRST or LAST.
+bool isLogical(const ast::Expr& expr);
 bool isPatternFunction(std::string_view name);
 
 /// The names of a pattern's variables and subsets. Variable v is set v + 1.

@@ -19,34 +19,18 @@ bool isOneOf(std::string_view name, std::initializer_list<std::string_view> name
 
 bool isBareUnit(const ast::Expr& expr) { return isBareWord(expr) && timeUnitNamed(expr.path[0].text); }
 
-/// Rewrites one call, in which a bare word may stand for a text, such as a unit of time.
-class Respelling {
- public:
-  Respelling(ExprBinder& expressions, const ast::Expr& call) : expressions_(expressions), call_(call) {}
+/// How many of the unit's boundaries lie between two times.
+Respelling boundaries(const Respelling& unit, const Respelling& from, const Respelling& to) {
+  return {"date_diff", {unit, {"date_trunc", {unit, from}}, {"date_trunc", {unit, to}}}};
+}
 
-  const Expr* value(size_t index) const { return expressions_.bind(call_.arguments[index]); }
-  const Expr* word(size_t index) const {
-    const ast::Expr& argument = call_.arguments[index];
-    return isBareWord(argument) ? expressions_.builder().text(argument.path[0].text, argument.span) : value(index);
-  }
-  /// In `DATE_TRUNC(day, month)`, only the columns tell which is the unit.
-  bool isTimeColumn(size_t index) const {
-    const Field* field = expressions_.scope().find(call_.arguments[index].path);
-    return field != nullptr && expressions_.binder().read(field->id)->type.isTime();
-  }
-  const Expr* make(std::string_view function, Exprs arguments) const {
-    refuseAggregateClauses(call_);
-    return makeCall(expressions_.builder(), function, std::move(arguments), call_.span);
-  }
-  /// How many of the unit's boundaries lie between two times.
-  const Expr* boundaries(const Expr* unit, const Expr* from, const Expr* to) const {
-    return make("date_diff", {unit, make("date_trunc", {unit, from}), make("date_trunc", {unit, to})});
-  }
-
- private:
-  ExprBinder& expressions_;
-  const ast::Expr& call_;
-};
+const Expr* bindRespelling(ExprBinder& expressions, const Respelling& part, Span span) {
+  if (part.isWord) return expressions.builder().text(part.written->path[0].text, part.written->span);
+  if (part.written != nullptr) return expressions.bind(*part.written);
+  Exprs arguments;
+  for (const Respelling& argument : part.arguments) arguments.push_back(bindRespelling(expressions, argument, span));
+  return makeCall(expressions.builder(), part.function, std::move(arguments), span);
+}
 
 }  // namespace
 
@@ -54,45 +38,57 @@ bool isBareWord(const ast::Expr& expr) {
   return expr.op == Op::Column && expr.path.size() == 1 && !expr.path[0].quoted;
 }
 
-const Expr* bindOtherSpelling(ExprBinder& expressions, const ast::Expr& call) {
+std::optional<Respelling> respell(const ast::Expr& call, const std::function<bool(PathView)>& isTimeColumn) {
   const std::string& name = call.text;
   const auto& arguments = call.arguments;
-  const Respelling spelled(expressions, call);
+  const auto value = [&](size_t index) { return Respelling{.written = &arguments[index]}; };
+  const auto word = [&](size_t index) {
+    return Respelling{.written = &arguments[index], .isWord = isBareWord(arguments[index])};
+  };
   if (arguments.size() == 3) {
-    if (isOneOf(name, {"dateadd", "timestampadd"}))
-      return spelled.make("date_add", {spelled.word(0), spelled.value(1), spelled.value(2)});
-    if (name == "datediff") return spelled.boundaries(spelled.word(0), spelled.value(1), spelled.value(2));
-    if (arguments[0].op == Op::String || !isBareUnit(arguments[2])) return nullptr;
-    if (isOneOf(name, {"date_diff", "datetime_diff"}))
-      return spelled.boundaries(spelled.word(2), spelled.value(1), spelled.value(0));
-    if (name == "timestamp_diff")
-      return spelled.make("date_diff", {spelled.word(2), spelled.value(1), spelled.value(0)});
+    if (isOneOf(name, {"dateadd", "timestampadd"})) return Respelling{"date_add", {word(0), value(1), value(2)}};
+    if (name == "datediff") return boundaries(word(0), value(1), value(2));
+    if (arguments[0].op == Op::String || !isBareUnit(arguments[2])) return std::nullopt;
+    if (isOneOf(name, {"date_diff", "datetime_diff"})) return boundaries(word(2), value(1), value(0));
+    if (name == "timestamp_diff") return Respelling{"date_diff", {word(2), value(1), value(0)}};
   } else if (arguments.size() == 2) {
-    if (isOneOf(name, {"date_add", "datetime_add", "timestamp_add"}))
-      return spelled.make("+", {spelled.value(0), spelled.value(1)});
-    if (isOneOf(name, {"date_sub", "datetime_sub", "timestamp_sub"}))
-      return spelled.make("-", {spelled.value(0), spelled.value(1)});
+    if (isOneOf(name, {"date_add", "datetime_add", "timestamp_add"})) return Respelling{"+", {value(0), value(1)}};
+    if (isOneOf(name, {"date_sub", "datetime_sub", "timestamp_sub"})) return Respelling{"-", {value(0), value(1)}};
     if (name == "normalize" && isBareWord(arguments[1]) &&
         isOneOf(arguments[1].path[0].folded, {"NFC", "NFD", "NFKC", "NFKD"})) {
-      return spelled.make(name, {spelled.value(0), spelled.word(1)});
+      return Respelling{name, {value(0), word(1)}};
     }
-    if (name == "date_part" ||
-        (name == "date_trunc" && isBareUnit(arguments[0]) && (!isBareUnit(arguments[1]) || spelled.isTimeColumn(1))))
-      return spelled.make(name, {spelled.word(0), spelled.value(1)});
+    if (name == "date_part" || (name == "date_trunc" && isBareUnit(arguments[0]) &&
+                                (!isBareUnit(arguments[1]) || isTimeColumn(arguments[1].path))))
+      return Respelling{name, {word(0), value(1)}};
     if (isOneOf(name, {"date_trunc", "datetime_trunc", "timestamp_trunc"}) && arguments[0].op != Op::String &&
         isBareUnit(arguments[1])) {
-      return spelled.make("date_trunc", {spelled.word(1), spelled.value(0)});
+      return Respelling{"date_trunc", {word(1), value(0)}};
     }
   }
-  return nullptr;
+  return std::nullopt;
+}
+
+const Expr* bindOtherSpelling(ExprBinder& expressions, const ast::Expr& call) {
+  const auto respelled = respell(call, [&](PathView path) {
+    const Field* field = expressions.scope().find(path);
+    return field != nullptr && expressions.binder().read(field->id)->type.isTime();
+  });
+  if (!respelled) return nullptr;
+  refuseAggregateClauses(call);
+  return bindRespelling(expressions, *respelled, call.span);
+}
+
+std::string_view bareFunctionNamed(PathView path) {
+  if (path.size() > 1 || path[0].quoted) return {};
+  const std::string name = asciiLower(path[0].text);
+  if (name == "current_date") return "current_date";
+  return isOneOf(name, {"current_timestamp", "localtimestamp", "sysdate", "systimestamp"}) ? "now" : "";
 }
 
 const Expr* bindBareFunction(ExprBinder& expressions, PathView path) {
-  if (path.size() > 1 || path[0].quoted) return nullptr;
-  const std::string name = asciiLower(path[0].text);
-  if (!isOneOf(name, {"current_date", "current_timestamp", "localtimestamp", "sysdate", "systimestamp"}))
-    return nullptr;
-  return makeCall(expressions.builder(), name == "current_date" ? "current_date" : "now", {}, path[0].span);
+  const std::string_view function = bareFunctionNamed(path);
+  return function.empty() ? nullptr : makeCall(expressions.builder(), function, {}, path[0].span);
 }
 
 bool isContextualFunction(std::string_view name) { return isPatternFunction(name) || isWindowFunction(name); }
