@@ -57,7 +57,18 @@ struct Expr {
     WindowMeasure,
   };
 
+  /// What a Column stands for where the rows have no column of its name.
+  enum class IfAbsent : uint8_t {
+    Error,
+    Null,
+    /// NULL, so long as one of the Columns with this span is found: a name that only some tables of a union have.
+    NullUnlessEverywhere,
+    /// Its argument. This is also what it stands for where the columns are not known.
+    Argument,
+  };
+
   Op op = Op::Null;
+  IfAbsent ifAbsent = IfAbsent::Error;
   Span span;
   /// A literal's content, or a parameter's, operator's or function's name; the last two in lower case.
   std::string text;
@@ -164,6 +175,9 @@ struct Recognize {
   std::vector<std::string> partitionTexts;
   std::vector<SortKey> orderBy;
   RowsPerMatch rows = RowsPerMatch::One;
+  /// With one row per match: the output is the columns of the match's first row, and then the measures, each of which
+  /// replaces any column of its name.
+  bool keepsFirstRow = false;
   RowPattern pattern;
 };
 
@@ -184,6 +198,18 @@ struct NamedWindow {
   Window window;
 };
 
+/// Makes a SELECT list one of Hamelin's, which has no aggregates or windows. An item gives the column of its alias; or,
+/// if its value is `*` or a name with fields under it (alone or as a CASE's results), a column under its alias for each
+/// field. A column comes from the item with the longest alias that is or starts its name. Only `*` has no alias.
+struct ByField {
+  /// These count as aliases too, and give nothing.
+  std::vector<Name> dropped;
+  /// Bound, for the sake of their errors, but not computed.
+  std::vector<Expr> checked;
+  /// Names that the query assigns or drops, which must not fit two columns of the input.
+  std::vector<Name> replaced;
+};
+
 struct Select {
   bool distinct = false;
   std::vector<SelectItem> items;
@@ -193,6 +219,7 @@ struct Select {
   std::optional<Expr> having;
   std::vector<NamedWindow> windows;
   std::optional<Expr> qualify;
+  std::optional<ByField> byField;
 };
 
 struct Values {
@@ -215,6 +242,8 @@ struct Query {
   std::vector<NamedQuery> with;
   /// Joined by UNION.
   std::vector<QueryTerm> terms;
+  /// The terms' columns are paired by name, with NULLs where a term lacks one.
+  bool unionByName = false;
   std::vector<SortKey> orderBy;
   std::optional<Expr> offset;
   std::optional<Expr> limit;
