@@ -3,16 +3,19 @@
 import { copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { notices } from './notices.mjs';
 import { root, run } from './process.mjs';
 
 /** Files in dist/, by their sources in wasm/src/. package.json says who gets which. */
 const entries = {
   index: 'index.ts',
   slim: 'slim.ts',
+  worker: 'worker/browser.ts',
+  'worker-node': 'worker/node.ts',
   module: 'embedded.ts', // for scripts/function-reference.mjs
 };
 /** For `require` where Node cannot load an ES module with it. */
-const commonJsEntries = ['index', 'slim'];
+const commonJsEntries = ['index', 'slim', 'worker-node'];
 
 const sources = join(root, 'wasm/src');
 const dist = join(root, 'dist');
@@ -51,6 +54,13 @@ async function embed(wasmFile) {
     export const binary = () => fromPrintable(printable);`;
 }
 
+/** @param {Record<string, string>} generated @returns {Promise<string>} a module that holds the worker's script */
+async function bundleThread(generated) {
+  const outfile = join(dist, 'worker-thread.js');
+  await bundleWith({ entryPoints: [join(sources, 'worker/thread.ts')], format: 'iife', outfile }, generated);
+  return `export default ${JSON.stringify(readFileSync(outfile, 'utf8'))};`;
+}
+
 /** One bundle holds all entries, so that they share their classes. @param {Record<string, string>} generated */
 async function bundleCommonJs(generated) {
   const folder = join(dist, 'cjs');
@@ -72,7 +82,9 @@ export async function bundle(linked) {
   copyFileSync(join(sources, 'module.d.ts'), join(dist, 'types/module.d.ts'));
   copyFileSync(`${linked}.wasm`, join(dist, 'rowrex.wasm'));
   const generated = { glue: readFileSync(`${linked}.js`, 'utf8'), binary: await embed(`${linked}.wasm`) };
+  generated.thread = await bundleThread(generated);
   const entryPoints = Object.entries(entries).map(([out, source]) => ({ out, in: join(sources, source) }));
-  await bundleWith({ entryPoints, splitting: true, outdir: dist }, generated);
+  const library = await bundleWith({ entryPoints, splitting: true, outdir: dist }, generated);
   await bundleCommonJs(generated);
+  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices(Object.keys(library.metafile.inputs)));
 }

@@ -38,7 +38,7 @@ export class RowrexError extends Error implements Diagnostic {
    */
   static override [Symbol.hasInstance](value: unknown): boolean {
     // biome-ignore lint/complexity/noThisInStatic: a subclass keeps the usual test
-    return this === RowrexError ? brand in Object(value) : super[Symbol.hasInstance](value);
+    return Object.hasOwn(this.prototype, brand) ? brand in Object(value) : super[Symbol.hasInstance](value);
   }
 }
 

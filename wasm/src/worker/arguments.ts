@@ -1,0 +1,82 @@
+// Turns a method's arguments into a call that can cross to the worker.
+import { inputError } from '../errors.js';
+import { aggregateRules, checkOptions, functionRules } from '../options.js';
+import { isRecord, sourceOf } from '../source.js';
+import { Table } from '../table.js';
+import type { Connection } from './connection.js';
+import type { Handle, Request } from './protocol.js';
+import type { Call } from './session.js';
+import { foreignTable, WorkerTable } from './table.js';
+
+/** What an argument is, which says how it travels. */
+export type Role = 'value' | 'data' | 'tables' | 'options';
+
+/** Rows travel as columns, which clone several times faster. */
+function portable(data: unknown, label: string): unknown {
+  if (data instanceof Table) throw foreignTable(label);
+  if (!Array.isArray(data)) return data;
+  const { columns } = sourceOf(data, label);
+  return columns.size === 0 ? data : Object.fromEntries(Array.from(columns, ([name, values]) => [name, values()]));
+}
+
+/** What does not fit its role is sent as it is, for the engine to refuse in its own words. */
+export function callOf(connection: Connection, target: Handle, method: string, given: [Role, unknown][]): Call {
+  const tables: NonNullable<Request['tables']> = [];
+  const callbacks: NonNullable<Request['callbacks']> = [];
+  const recipes: Request[] = [];
+  const call: Partial<Call> = { recipes };
+
+  const data = (value: unknown, argument: number, name?: string): unknown => {
+    const label = name === undefined || name === '*' ? 'the table' : `table \`${name}\``;
+    if (!(value instanceof WorkerTable)) return portable(value, label);
+    const recipe = value.recipeFor(connection, label);
+    recipes.push(recipe);
+    tables.push({ argument, name, handle: recipe.keepAs as Handle });
+    return null;
+  };
+
+  const options = ({ signal, ...others }: Record<string, unknown>, argument: number): unknown => {
+    if (signal !== undefined && !(signal instanceof AbortSignal))
+      throw inputError('invalid_option', '`signal` must be an AbortSignal');
+    call.signal = signal;
+    call.callbacks = { ...others } as Call['callbacks'];
+    for (const name of Object.keys(others).filter((key) => typeof others[key] === 'function')) {
+      callbacks.push({ argument, name });
+      others[name] = null;
+    }
+    return others;
+  };
+
+  const args = given.map(([role, value], argument) => {
+    if (role === 'data') return data(value, argument);
+    if (role === 'value' || !isRecord(value)) return value;
+    if (role === 'options') return options(value, argument);
+    if (value instanceof WorkerTable)
+      throw inputError(
+        'invalid_argument',
+        'the tables must be given by name, not as a Table',
+        'write `{ orders: data }`',
+      );
+    return Object.fromEntries(Object.entries(value).map(([name, table]) => [name, data(table, argument, name)]));
+  });
+  return { ...call, request: { target, method, args, tables, callbacks } };
+}
+
+/** A method's text, as in `call(x) {…}`, is an expression only inside an object. */
+function expressionOf(callable: unknown): string {
+  const text = String(callable);
+  return /^(?!function\b)[\w$]+\s*\(/.test(text) ? `Object.values({ ${text} })[0]` : text;
+}
+
+/** The worker imports a definition's functions: from the user's module, or from one made of their text. */
+export function definitionOf(method: 'defineFunction' | 'defineAggregate', name: string, spec: object): Request {
+  if (spec instanceof URL) return { target: 0, method, args: [name, spec.href, {}] };
+  checkOptions(spec, method === 'defineFunction' ? functionRules : aggregateRules, 'the definition');
+  const entries = Object.entries(spec);
+  const members = entries
+    .filter(([, value]) => typeof value === 'function')
+    .map(([key, value]) => `${key}: ${expressionOf(value)}`);
+  const url = `data:text/javascript,${encodeURIComponent(`export default { ${members.join(', ')} };`)}`;
+  const fields = Object.fromEntries(entries.filter(([, value]) => typeof value !== 'function'));
+  return { target: 0, method, args: [name, url, structuredClone(fields)] };
+}

@@ -1,0 +1,109 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import { checkOptions, queryRules } from '../options.js';
+import type { Result } from '../result.js';
+import type { Table } from '../table.js';
+import type { AggregateSpec, Data, FunctionSpec, Params, QueryOptions, ReadOptions, Row } from '../types.js';
+import { callOf, definitionOf, type Role } from './arguments.js';
+import { Connection } from './connection.js';
+import { cloning, type TableShape } from './protocol.js';
+import type { Spawn } from './session.js';
+import { WorkerTable } from './table.js';
+
+export interface Abortable {
+  /** Rejects the call with the code `aborted`. If the call has begun, its worker is replaced. */
+  signal?: AbortSignal;
+}
+
+export type WorkerData = Exclude<Data, Table> | WorkerTable;
+export type WorkerTables = Readonly<Record<string, WorkerData>>;
+
+export interface WorkerPreparedQuery<R = Row> {
+  run(tables?: WorkerTables, params?: Params, options?: Abortable): Promise<Result<R>>;
+}
+
+/** An engine on a thread of its own. Its methods are `Engine`'s, with promises, and run in the order of their calls. */
+export class WorkerEngine {
+  readonly #connection: Connection;
+  #lastHandle = 0;
+
+  /** @internal */
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  query<R = Row>(text: string, tables: WorkerTables = {}, options: QueryOptions & Abortable = {}): Promise<Result<R>> {
+    return this.#call('query', ['value', text], ['tables', tables], ['options', options]);
+  }
+
+  async prepare<R = Row>(text: string, options: QueryOptions & Abortable = {}): Promise<WorkerPreparedQuery<R>> {
+    await this.#call('prepare', ['value', text], ['options', options]);
+    return {
+      run: async (tables = {}, params = {}, { signal = options.signal } = {}) => {
+        checkOptions({ params }, queryRules, 'the arguments');
+        return this.query(text, tables, { ...options, signal, params: { ...options.params, ...params } });
+      },
+    };
+  }
+
+  async table(data: Exclude<Data, Table>, options: ReadOptions & Abortable = {}): Promise<WorkerTable> {
+    const call = callOf(this.#connection, 0, 'table', [
+      ['data', data],
+      ['options', options],
+    ]);
+    const request = { ...cloning(() => structuredClone(call.request)), keepAs: ++this.#lastHandle };
+    return new WorkerTable(
+      this.#connection,
+      request,
+      (await this.#connection.call({ ...call, request })) as TableShape,
+    );
+  }
+
+  /**
+   * A definition's functions travel as their text, so they must not use variables around them. One that needs more
+   * goes in a module, as the export of that name: pass the module's URL.
+   */
+  async defineFunction(name: string, spec: FunctionSpec | URL): Promise<void> {
+    await this.#connection.call({ request: definitionOf('defineFunction', name, spec) });
+  }
+
+  /** See {@link defineFunction} for how the definition travels. */
+  async defineAggregate<State>(name: string, spec: AggregateSpec<State> | URL): Promise<void> {
+    await this.#connection.call({ request: definitionOf('defineAggregate', name, spec) });
+  }
+
+  /** Ends the worker for good, and rejects the calls that are open. An idle engine does not keep Node running. */
+  terminate(): void {
+    this.#connection.terminate();
+  }
+
+  [Symbol.dispose](): void {
+    this.terminate();
+  }
+
+  async #call<T>(method: string, ...args: [Role, unknown][]): Promise<T> {
+    return this.#connection.call(callOf(this.#connection, 0, method, args)) as Promise<T>;
+  }
+}
+
+export interface WorkerApi {
+  /** Starts a worker with an engine in it. */
+  createEngine(): Promise<WorkerEngine>;
+  /** Runs a query over one table, under whatever name the query uses, in a worker that all such calls share. */
+  matchRecognize<R = Row>(sql: string, data: WorkerData, options?: QueryOptions & Abortable): Promise<R[]>;
+}
+
+/** @internal */
+export function workerApi(spawn: Spawn): WorkerApi {
+  const shared = new Connection(spawn);
+  return {
+    async createEngine() {
+      const connection = new Connection(spawn);
+      await connection.open();
+      return new WorkerEngine(connection);
+    },
+    async matchRecognize<R>(sql: string, data: WorkerData, options = {}) {
+      const engine = new WorkerEngine(data instanceof WorkerTable ? data.connection : shared);
+      return (await engine.query<R>(sql, { '*': data }, options)).toArray();
+    },
+  };
+}

@@ -1,0 +1,72 @@
+// The script that a worker runs: one engine, driven by requests. It gets its binary compiled, so that it is small and a
+// replacement starts quickly.
+import { Engine } from '../engine.js';
+import { inputError, RowrexError } from '../errors.js';
+import { instantiate } from '../instantiate.js';
+import { Table } from '../table.js';
+import { type Handle, type Packed, pack, type Reply, type Request, type TableShape, workerFailed } from './protocol.js';
+
+type Members = Record<string, unknown>;
+
+const objects = new Map<Handle, unknown>();
+const send = (reply: Reply): void => self.postMessage(reply);
+
+async function importDefinition(name: string, url: string): Promise<object> {
+  const exports = await import(/* webpackIgnore: true */ /* @vite-ignore */ url).catch((error: unknown) => {
+    throw inputError(
+      'invalid_function',
+      `the worker could not load \`${name}\`: ${error}`,
+      url.startsWith('data:') ? 'export its definition from a module, and pass the URL of that' : undefined,
+    );
+  });
+  const definition = exports[name] ?? exports.default;
+  if (definition === undefined) throw inputError('invalid_function', `${url} exports no \`${name}\``);
+  return definition;
+}
+
+async function argumentsOf({ method, args, tables = [], callbacks = [] }: Request): Promise<unknown[]> {
+  if (method.startsWith('define')) {
+    const [name, url, fields] = args as [string, string, object];
+    return [name, { ...fields, ...(await importDefinition(name, url)) }];
+  }
+  for (const { argument, name, handle } of tables) {
+    if (name === undefined) args[argument] = objects.get(handle);
+    else (args[argument] as Members)[name] = objects.get(handle);
+  }
+  for (const { argument, name } of callbacks)
+    (args[argument] as Members)[name] = (...given: unknown[]) =>
+      send({ kind: 'callback', name, args: given.map(pack) });
+  return args;
+}
+
+async function perform(request: Request): Promise<unknown> {
+  const { target, method, keepAs } = request;
+  if (method === 'start')
+    return void objects.set(0, new Engine(await instantiate(request.args[0] as WebAssembly.Module)));
+  if (method === 'release') {
+    (objects.get(target) as { dispose?(): void } | undefined)?.dispose?.();
+    return void objects.delete(target);
+  }
+  const path = method.split('.');
+  const name = path.pop() as string;
+  const owner = path.reduce((object, key) => object[key] as Members, objects.get(target) as Members);
+  const value = (owner[name] as (...args: unknown[]) => unknown)(...(await argumentsOf(request)));
+  if (method === 'prepare') return undefined; // the engine's cache holds what was prepared
+  if (keepAs === undefined) return value;
+  objects.set(keepAs, value);
+  return value instanceof Table ? ({ numRows: value.numRows, columns: value.columns } satisfies TableShape) : undefined;
+}
+
+self.addEventListener('message', async (event) => {
+  const { data } = event as MessageEvent<Request>;
+  const value: Packed = pack(
+    await perform(data).catch((error: unknown) => (error instanceof RowrexError ? error : workerFailed(error))),
+  );
+  try {
+    send({ kind: 'done', value });
+  } catch (problem) {
+    // A user's function may throw what cannot be cloned.
+    send({ kind: 'done', value: 'error' in value ? { error: value.error } : pack(workerFailed(problem)) });
+  }
+});
+send({ kind: 'ready' });
