@@ -1,12 +1,17 @@
 # rowrex_parser: the ANTLR runtime, and the code that ANTLR generates from grammar/.
 set(generated ${PROJECT_BINARY_DIR}/generated)
-set(generated_sources ${generated}/SqlLexer.cpp ${generated}/SqlParser.cpp)
-add_custom_command(
-  OUTPUT ${generated_sources} ${generated}/SqlLexer.h ${generated}/SqlParser.h
-  COMMAND ${ROWREX_TOOLS}/bin/antlr4 -Dlanguage=Cpp -Werror -no-listener -package rowrex::grammar -o ${generated} Sql.g4
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/grammar
-  DEPENDS ${PROJECT_SOURCE_DIR}/grammar/Sql.g4
-  COMMENT "Generating the SQL parser")
+file(GLOB grammars CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/grammar/*.g4)
+foreach(grammar ${grammars})
+  get_filename_component(name ${grammar} NAME_WE)
+  set(stem ${generated}/${name})
+  list(APPEND generated_sources ${stem}Lexer.cpp ${stem}Parser.cpp)
+  add_custom_command(
+    OUTPUT ${stem}Lexer.cpp ${stem}Parser.cpp ${stem}Lexer.h ${stem}Parser.h
+    COMMAND ${ROWREX_TOOLS}/bin/antlr4 -Dlanguage=Cpp -Werror -no-listener -package rowrex::grammar -o ${generated} ${name}.g4
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/grammar
+    DEPENDS ${grammar}
+    COMMENT "Generating the ${name} parser")
+endforeach()
 
 # As one unity file the runtime compiles ten times faster.
 file(GLOB_RECURSE runtime_sources ${ROWREX_ANTLR_RUNTIME}/runtime/src/*.cpp)

@@ -12,52 +12,6 @@ namespace {
 using Sql = TreeBuilder::Sql;
 using Op = ast::Expr::Op;
 
-ast::Expr node(Op op, std::string text, std::vector<ast::Expr> arguments, Span span) {
-  ast::Expr result{.op = op, .span = span, .text = std::move(text), .arguments = std::move(arguments)};
-  for (const ast::Expr& argument : result.arguments) result.depth = std::max(result.depth, argument.depth + 1);
-  if (result.depth > kMaxExpressionDepth) refuseLargeExpression(span);
-  if (op == Op::Call) result.clauses = std::make_shared<const ast::CallClauses>();
-  return result;
-}
-
-/// An initializer list would copy whole subtrees.
-template <class... Operands>
-std::vector<ast::Expr> listOf(Operands... operands) {
-  std::vector<ast::Expr> list;
-  (list.push_back(std::move(operands)), ...);
-  return list;
-}
-
-ast::Expr negatedIf(bool negated, ast::Expr value) {
-  const Span span = value.span;
-  return negated ? node(Op::Operator, "not", listOf(std::move(value)), span) : std::move(value);
-}
-
-template <class Context, class Build>
-ast::Expr connected(const char* op, const std::vector<Context*>& parts, Span span, Build build) {
-  if (parts.size() == 1) return build(parts[0]);
-  std::vector<ast::Expr> operands;
-  operands.reserve(parts.size());
-  for (Context* part : parts) operands.push_back(build(part));
-  return node(Op::Operator, op, std::move(operands), span);
-}
-
-template <class Context, class Build>
-ast::Expr leftToRight(const std::vector<Context*>& parts, const std::vector<antlr4::Token*>& operators, Build build) {
-  ast::Expr result = build(parts[0]);
-  for (size_t i = 1; i < parts.size(); ++i) {
-    const Span span = spanOf(parts[0]).through(spanOf(parts[i]));
-    result = node(Op::Operator, operators[i - 1]->getText(), listOf(std::move(result), build(parts[i])), span);
-  }
-  return result;
-}
-
-ast::Expr castNode(const char* kind, ast::Expr value, ast::TypeName type, Span span) {
-  ast::Expr result = node(Op::Cast, kind, listOf(std::move(value)), span);
-  result.type = std::move(type);
-  return result;
-}
-
 ast::TypeName namedType(Sql::NameContext* name, bool withPrecision) {
   const std::string written = asciiLower(name->getText()) + (withPrecision ? " precision" : "");
   if (written == "time") unsupported("the type TIME", spanOf(name), "use TIMESTAMP, or an interval since midnight");
@@ -153,11 +107,7 @@ ast::Expr TreeBuilder::operand(Sql::OperandContext* context) {
   }
   for (const antlr4::Token* sign : std::views::reverse(context->signs)) {
     const Span span = spanOf(*sign).through(result.span);
-    if (result.op == Op::Number && sign->getText() == "-" && !result.text.starts_with('-')) {
-      result = {.op = Op::Number, .span = span, .text = "-" + result.text};  // the least bigint has no positive twin
-    } else {
-      result = node(Op::Operator, sign->getText(), listOf(std::move(result)), span);
-    }
+    result = withSign(sign->getText(), std::move(result), span);
   }
   return result;
 }

@@ -1,6 +1,7 @@
 #include "syntax/parse.h"
 
-#include "syntax/syntax_error.h"
+#include "SqlLexer.h"
+#include "syntax/advice.h"
 #include "syntax/tree_builder.h"
 
 namespace rowrex {
@@ -8,14 +9,10 @@ namespace rowrex {
 ParsedQuery parse(const QueryText& written, Host& host) {
   if (written.language == Language::Hamelin) unsupported("Hamelin", {});
   const std::string& text = written.text;
-  using antlr4::atn::PredictionMode;
-  const Tokens tokens(text);
-  // SLL prediction is much faster, and whatever it accepts is right; only its refusals need a second opinion.
-  std::optional<ParseAttempt> attempt(std::in_place, tokens.all(), PredictionMode::SLL);
-  if (attempt->tree() == nullptr) attempt.emplace(tokens.all(), PredictionMode::LL);
-  if (attempt->tree() == nullptr) raiseSyntaxError(tokens, attempt->stuck());
+  const Tokens tokens(text, Grammar::of<grammar::SqlLexer, grammar::SqlParser>());
+  const auto attempt = parseOrExplain(tokens, kSqlAdvice);
   TreeBuilder builder(host);
-  auto query = builder.query(attempt->tree()->query());
+  auto query = builder.query(attempt->tree()->getRuleContext<grammar::SqlParser::QueryContext>(0));
   return {std::move(query), text.size() + tokens.size() * sizeof(ast::Expr) + builder.patternBytes()};
 }
 

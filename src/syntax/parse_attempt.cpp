@@ -14,13 +14,14 @@ std::vector<std::unique_ptr<antlr4::Token>> copies(const std::vector<antlr4::Com
 
 }  // namespace
 
-ParseAttempt::ParseAttempt(const std::vector<antlr4::CommonToken>& tokens, antlr4::atn::PredictionMode mode)
-    : source_(copies(tokens)), stream_(&source_), parser_(&stream_) {
-  parser_.getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(mode);
-  parser_.removeErrorListeners();
-  parser_.addErrorListener(this);
+ParseAttempt::ParseAttempt(const Grammar& grammar, const std::vector<antlr4::CommonToken>& tokens,
+                           antlr4::atn::PredictionMode mode)
+    : source_(copies(tokens)), stream_(&source_), parser_(grammar.makeParser(&stream_)) {
+  parser_->getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(mode);
+  parser_->removeErrorListeners();
+  parser_->addErrorListener(this);
   try {
-    tree_ = parser_.statement();
+    tree_ = grammar.parseStatement(*parser_);
   } catch (const Stop&) {
     tree_ = nullptr;
   }
@@ -30,7 +31,7 @@ ParseAttempt::ParseAttempt(const std::vector<antlr4::CommonToken>& tokens, antlr
 void ParseAttempt::syntaxError(antlr4::Recognizer* /*recognizer*/, antlr4::Token* offending, size_t /*line*/,
                                size_t /*column*/, const std::string& /*message*/, std::exception_ptr /*cause*/) {
   stuck_.token = offending->getTokenIndex();
-  if (offending == parser_.getCurrentToken()) stuck_.expected = parser_.getExpectedTokens();
+  if (offending == parser_->getCurrentToken()) stuck_.expected = parser_->getExpectedTokens();
   throw Stop();
 }
 // NOLINTEND(performance-unnecessary-value-param)

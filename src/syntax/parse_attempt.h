@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "SqlParser.h"
+#include "syntax/grammar.h"
 
 namespace rowrex {
 
@@ -15,10 +15,11 @@ class ParseAttempt : private antlr4::BaseErrorListener {
     antlr4::misc::IntervalSet expected;
   };
 
-  ParseAttempt(const std::vector<antlr4::CommonToken>& tokens, antlr4::atn::PredictionMode mode);
+  ParseAttempt(const Grammar& grammar, const std::vector<antlr4::CommonToken>& tokens,
+               antlr4::atn::PredictionMode mode);
 
-  /// Null after an error. It lives as long as the attempt.
-  grammar::SqlParser::StatementContext* tree() const { return tree_; }
+  /// Of the rule `statement`, or null after an error. It lives as long as the attempt.
+  antlr4::ParserRuleContext* tree() const { return tree_; }
   const Stuck& stuck() const { return stuck_; }
 
  private:
@@ -27,8 +28,8 @@ class ParseAttempt : private antlr4::BaseErrorListener {
 
   antlr4::ListTokenSource source_;
   antlr4::CommonTokenStream stream_;
-  grammar::SqlParser parser_;
-  grammar::SqlParser::StatementContext* tree_ = nullptr;
+  std::unique_ptr<antlr4::Parser> parser_;
+  antlr4::ParserRuleContext* tree_ = nullptr;
   Stuck stuck_;
 };
 

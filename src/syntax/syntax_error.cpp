@@ -4,15 +4,11 @@
 #include "syntax/syntax_error.h"
 
 #include <algorithm>
-#include <array>
 
 #include "core/text.h"
-#include "syntax/foreign_syntax.h"
 
 namespace rowrex {
 namespace {
-
-using grammar::SqlParser;
 
 constexpr size_t kLookBack = 3;
 constexpr size_t kMostTokensToRepair = 3000;
@@ -20,92 +16,67 @@ constexpr size_t kMostTokensToRepair = 3000;
 constexpr size_t kConvincingProgress = 6;
 constexpr const char* kValueIsMissing = "a value or a name belongs here";
 
-struct Repair {
-  size_t at;
-  /// Replaces the token or goes before it. Empty to delete it.
-  std::string text;
-  bool replaces;
-  std::string advice;
-};
-
 [[noreturn]] void fail(std::string message, const antlr4::Token& token, std::string advice = {}) {
   compileError("syntax_error", std::move(message), spanOf(token), std::move(advice));
 }
 
-bool isWord(const antlr4::Token& token) {
-  return token.getType() == SqlParser::WORD || token.getType() >= SqlParser::AFTER;
-}
 bool isEnd(const antlr4::Token& token) { return token.getType() == antlr4::Token::EOF; }
 
-std::string unexpected(const antlr4::Token& token) {
-  if (isEnd(token)) return "the query ends too early";
+[[noreturn]] void failAt(const antlr4::Token& token, const SyntaxAdvice& language, std::string advice) {
+  if (isEnd(token)) fail(concat("the ", language.noun, " ends too early"), token, std::move(advice));
   const std::string text = token.getText();
-  return concat("unexpected `", text.substr(0, skipCodePoints(text, 0, 40)), "`");
+  fail(concat("unexpected `", text.substr(0, skipCodePoints(text, 0, 40)), "`"), token, std::move(advice));
 }
 
-void explainBadToken(const antlr4::Token& token) {
+void explainBadToken(const Grammar& grammar, const antlr4::Token& token, const SyntaxAdvice& language) {
   const std::string text = token.getText();
-  if (token.getType() == SqlParser::UNCLOSED)
+  if (token.getType() == grammar.unclosed)
     fail(concat("this ", text == "/*" ? "comment" : "quote", " is never closed"), token);
-  if (token.getType() == SqlParser::MALFORMED_NUMBER) {
-    fail(concat("`", text, "` is neither a number nor a name"), token,
-         "write a length of time as INTERVAL '5' MINUTE, and such a name in double quotes");
+  if (token.getType() == grammar.malformedNumber) {
+    fail(concat("`", text, "` is neither a number nor a name"), token, language.forMalformedNumber);
   }
-  if (token.getType() != SqlParser::STRAY) return;
+  if (token.getType() != grammar.stray) return;
   const char* advice = "";
-  if (std::string_view("‘’“”").find(text) != std::string_view::npos)
-    advice = "use straight quotes: ' for text and \" for names";
-  if (text == "#") advice = "start a comment with `--`";
-  if (text == "&" || text == "!") advice = "the logical operators are AND, OR and NOT";
+  for (const SyntaxAdvice::Hint& hint : language.strayCharacters) {
+    if (hint.text.find(text) != std::string_view::npos) advice = hint.advice;
+  }
   fail(concat("unexpected character `", text, "`"), token, advice);
 }
 
-/// Habits from other languages, which show in two tokens side by side.
-void explainSlip(const Tokens& tokens, size_t stuck) {
-  static constexpr auto kSlips = std::to_array<std::pair<std::string_view, const char*>>({
-      {"= =", "compare with a single `=`"},
-      {"^ =", "write `<>`"},
-      {"/ /", "start a comment with `--`"},
-      {"MATCH RECOGNIZE", "did you mean `MATCH_RECOGNIZE`?"},
-      {"LIMIT -", "a count cannot be negative"},
-      {"OFFSET -", "a count cannot be negative"},
-  });
+void explainSlip(const Tokens& tokens, size_t stuck, const SyntaxAdvice& language) {
   for (size_t at = std::max<size_t>(stuck, 1); at <= stuck + 1 && at < tokens.size(); ++at) {
     const std::string pair = asciiUpper(concat(tokens[at - 1].getText(), " ", tokens[at].getText()));
-    for (const auto& [slip, advice] : kSlips) {
-      if (pair == slip) fail(unexpected(tokens[stuck]), tokens[stuck], advice);
+    for (const auto& [slip, advice] : language.slips) {
+      if (pair == slip) failAt(tokens[stuck], language, advice);
     }
   }
 }
 
-std::vector<Repair> repairsNear(const Tokens& tokens, size_t stuck) {
+std::vector<Repair> repairsNear(const Tokens& tokens, size_t stuck, const SyntaxAdvice& language) {
+  const Grammar& grammar = tokens.grammar();
   std::vector<Repair> repairs;
   const size_t earliest = stuck - std::min(stuck, kLookBack);
   for (size_t at = stuck + 1; at-- > earliest;) {
-    if (isEnd(tokens[at]) || !isWord(tokens[at])) continue;
+    if (!grammar.isWord(tokens[at].getType())) continue;
     const std::string written = tokens[at].getText();
-    for (const std::string& keyword : keywords()) {
+    for (const std::string& keyword : grammar.keywords()) {
       std::string advice = didYouMean(written, {&keyword, 1});
       if (!advice.empty() && written.size() > 2) repairs.push_back({at, keyword, true, std::move(advice)});
     }
   }
-  // After a comma, `PATTERN (A)` passes for a call, and the parser can get far.
-  for (size_t at = stuck; at-- > 1;) {
-    if (tokens[at].getType() != SqlParser::PATTERN) continue;
-    if (tokens[at - 1].getText() == ",") repairs.push_back({at - 1, "", true, "remove this `,`"});
-    break;
-  }
-  if (tokens[stuck].getType() == SqlParser::STRING)
-    repairs.push_back({stuck, "name", true, "single quotes are for text; write a name in double quotes"});
-  if (!isEnd(tokens[stuck]) && isWord(tokens[stuck]) && !isName(tokens[stuck].getType())) {
+  if (auto likely = language.likelyRepair != nullptr ? language.likelyRepair(tokens, stuck) : std::nullopt)
+    repairs.push_back(std::move(*likely));
+  if (tokens[stuck].getType() == grammar.string) repairs.push_back({stuck, "name", true, language.forTextAsName});
+  if (grammar.isWord(tokens[stuck].getType()) && !grammar.isName(tokens[stuck].getType())) {
     repairs.push_back({stuck, "name", true,
-                       concat("it is a reserved word; as a name, write it as \"", tokens[stuck].getText(), "\"")});
+                       concat("it is a reserved word; as a name, write it as ", language.nameQuote,
+                              tokens[stuck].getText(), language.nameQuote)});
   }
   for (size_t at = stuck + 1; at-- > earliest;) {
     const std::string text = tokens[at].getText();
     if (at == stuck) repairs.push_back({at, "0", false, kValueIsMissing});
     if (text == "," || text == ")") repairs.push_back({at, "", true, concat("remove this `", text, "`")});
-    for (const char* missing : {"BY", "AS", ")", "END", ",", "THEN", "AND", "MATCH", "ROW", "("}) {
+    for (const char* missing : language.oftenMissing) {
       repairs.push_back({at, missing, false, concat("add `", missing, isEnd(tokens[at]) ? "`" : "` before it")});
     }
   }
@@ -114,28 +85,30 @@ std::vector<Repair> repairsNear(const Tokens& tokens, size_t stuck) {
 
 /// The token at which the repaired query gets stuck, or SIZE_MAX.
 size_t progressAfter(const Tokens& tokens, const Repair& repair) {
+  const Grammar& grammar = tokens.grammar();
   std::vector<antlr4::CommonToken> repaired = tokens.all();
   const auto place = repaired.begin() + static_cast<ptrdiff_t>(repair.at);
   if (repair.text.empty()) {
     repaired.erase(place);
   } else {
     (repair.replaces ? place : repaired.insert(place, tokens[repair.at]))
-        ->setType(repair.text == "0" ? size_t{SqlParser::NUMBER} : tokenTypeOf(repair.text));
+        ->setType(repair.text == "0" ? grammar.number : grammar.tokenTypeOf(repair.text));
   }
-  const ParseAttempt attempt(repaired, antlr4::atn::PredictionMode::SLL);
+  const ParseAttempt attempt(grammar, repaired, antlr4::atn::PredictionMode::SLL);
   return attempt.tree() != nullptr ? SIZE_MAX : attempt.stuck().token;
 }
 
-std::optional<Repair> bestRepair(const Tokens& tokens, size_t stuck) {
+std::optional<Repair> bestRepair(const Tokens& tokens, size_t stuck, const SyntaxAdvice& language) {
+  const Grammar& grammar = tokens.grammar();
   std::optional<Repair> best;
   size_t furthest = stuck + kConvincingProgress;
-  for (const Repair& repair : repairsNear(tokens, stuck)) {
+  for (const Repair& repair : repairsNear(tokens, stuck, language)) {
     if (furthest == SIZE_MAX || tokens.size() > kMostTokensToRepair) break;
     const size_t progress = progressAfter(tokens, repair);
     if (progress <= furthest) continue;
     // A keyword that helps no more than any word would has only been taken for a name.
-    const size_t type = tokenTypeOf(repair.text);
-    if (type != SqlParser::WORD && isName(type) &&
+    const size_t type = grammar.tokenTypeOf(repair.text);
+    if (type != grammar.word && grammar.isName(type) &&
         progressAfter(tokens, {repair.at, "name", repair.replaces}) >= progress)
       continue;
     furthest = progress;
@@ -144,69 +117,45 @@ std::optional<Repair> bestRepair(const Tokens& tokens, size_t stuck) {
   return best;
 }
 
-/// The types of the tokens before the parentheses that are open at a place, innermost first.
-std::vector<size_t> openersAround(const Tokens& tokens, size_t place) {
-  std::vector<size_t> openers;
-  size_t closed = 0;
-  for (size_t at = place; at-- > 1;) {
-    const std::string text = tokens[at].getText();
-    if (text == ")") ++closed;
-    if (text != "(") continue;
-    if (closed == 0) openers.push_back(tokens[at - 1].getType());
-    closed -= std::min<size_t>(closed, 1);
-  }
-  return openers;
-}
-
-/// Advice from where the token stands, if that is in MATCH_RECOGNIZE.
-const char* adviceForClause(const Tokens& tokens, size_t stuck) {
-  static constexpr std::array kParts{SqlParser::PARTITION, SqlParser::ORDER,  SqlParser::MEASURES,
-                                     SqlParser::ONE,       SqlParser::ALL,    SqlParser::AFTER,
-                                     SqlParser::PATTERN,   SqlParser::SUBSET, SqlParser::DEFINE};
-  const std::vector<size_t> openers = openersAround(tokens, stuck);
-  if (tokens[stuck].getType() == SqlParser::MATCH_RECOGNIZE)
-    return "it goes straight after a table; to filter the rows first, use a subquery";
-  if (std::ranges::count(openers, SqlParser::PATTERN) > 0 && !isEnd(tokens[stuck])) {
-    return "a pattern is made of variables, `|`, parentheses, `^`, `$`, `{- -}` and PERMUTE, each with at most one "
-           "quantifier, such as `+`, `*?` or `{2,5}`";
-  }
-  if (openers.empty() || openers[0] != SqlParser::MATCH_RECOGNIZE ||
-      std::ranges::count(kParts, tokens[stuck].getType()) == 0)
-    return nullptr;
-  return "the parts go in this order: PARTITION BY, ORDER BY, MEASURES, ROWS PER MATCH, AFTER MATCH SKIP, PATTERN "
-         "(which is required), SUBSET, DEFINE";
-}
-
-std::string describeExpected(const antlr4::misc::IntervalSet& expected) {
+std::string describeExpected(const Grammar& grammar, const antlr4::misc::IntervalSet& expected) {
   constexpr size_t kMostListed = 5;
   if (expected.contains(antlr4::Token::EOF)) return "";
-  if (expected.contains(size_t{SqlParser::STRING}) && expected.contains(size_t{SqlParser::WORD}))
-    return kValueIsMissing;
-  if (expected.contains(size_t{SqlParser::WORD}))
-    return expected.contains(size_t{SqlParser::JOIN}) ? "" : "a name belongs here";
+  if (expected.contains(grammar.string) && expected.contains(grammar.word)) return kValueIsMissing;
+  if (expected.contains(grammar.word)) return expected.contains(grammar.tokenTypeOf(",")) ? "" : "a name belongs here";
   std::vector<std::string> spellings;
-  for (const ssize_t type : expected.toList()) {
-    if (std::string spelling = type == SqlParser::NUMBER ? "a number" : spellingOf(type); !spelling.empty()) {
-      spellings.push_back(type == SqlParser::NUMBER ? spelling : concat("`", spelling, "`"));
+  for (const size_t type : expected.toList()) {
+    if (std::string spelling = type == grammar.number ? "a number" : grammar.spellingOf(type); !spelling.empty()) {
+      spellings.push_back(type == grammar.number ? spelling : concat("`", spelling, "`"));
     }
   }
   return spellings.empty() || spellings.size() > kMostListed ? "" : concat(joined(spellings, " or "), " belongs here");
 }
 
+[[noreturn]] void raiseSyntaxError(const Tokens& tokens, const ParseAttempt::Stuck& stuck,
+                                   const SyntaxAdvice& language) {
+  refuseForeignSyntax(tokens, stuck.token, language.foreignFeatures);
+  for (const antlr4::CommonToken& token : tokens.all()) explainBadToken(tokens.grammar(), token, language);
+  explainSlip(tokens, stuck.token, language);
+  const antlr4::Token& offending = tokens[stuck.token];
+  if (tokens.size() == 1) fail(concat("the ", language.noun, " is empty"), offending);
+  if (const auto repair = bestRepair(tokens, stuck.token, language))
+    failAt(tokens[repair->at], language, repair->advice);
+  if (stuck.token == 0) failAt(offending, language, language.forFirstToken);
+  if (const char* advice = language.forPlace != nullptr ? language.forPlace(tokens, stuck.token) : nullptr)
+    failAt(offending, language, advice);
+  failAt(offending, language, describeExpected(tokens.grammar(), stuck.expected));
+}
+
 }  // namespace
 
-void raiseSyntaxError(const Tokens& tokens, const ParseAttempt::Stuck& stuck) {
-  refuseForeignSyntax(tokens, stuck.token);
-  for (const antlr4::CommonToken& token : tokens.all()) explainBadToken(token);
-  explainSlip(tokens, stuck.token);
-  const antlr4::Token& offending = tokens[stuck.token];
-  if (tokens.size() == 1) fail("the query is empty", offending);
-  if (const auto repair = bestRepair(tokens, stuck.token))
-    fail(unexpected(tokens[repair->at]), tokens[repair->at], repair->advice);
-  if (stuck.token == 0) fail(unexpected(offending), offending, "a query starts with SELECT, WITH or VALUES");
-  if (const char* advice = adviceForClause(tokens, stuck.token)) fail(unexpected(offending), offending, advice);
-  if (offending.getText() == "?") fail(unexpected(offending), offending, "write a parameter as `:name`");
-  fail(unexpected(offending), offending, describeExpected(stuck.expected));
+std::unique_ptr<ParseAttempt> parseOrExplain(const Tokens& tokens, const SyntaxAdvice& advice) {
+  using antlr4::atn::PredictionMode;
+  // SLL prediction is much faster, and whatever it accepts is right; only its refusals need a second opinion.
+  auto attempt = std::make_unique<ParseAttempt>(tokens.grammar(), tokens.all(), PredictionMode::SLL);
+  if (attempt->tree() == nullptr)
+    attempt = std::make_unique<ParseAttempt>(tokens.grammar(), tokens.all(), PredictionMode::LL);
+  if (attempt->tree() == nullptr) raiseSyntaxError(tokens, attempt->stuck(), advice);
+  return attempt;
 }
 
 }  // namespace rowrex

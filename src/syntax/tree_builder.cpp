@@ -4,28 +4,9 @@
 
 namespace rowrex {
 
-Span spanOf(antlr4::ParserRuleContext* context) {
-  const Span first = spanOf(*context->getStart());
-  return context->children.empty() ? Span{first.begin, first.begin} : first.through(spanOf(*context->getStop()));
-}
-
-std::string unquoted(const antlr4::Token& token) {
-  const std::string text = token.getText();
-  std::string content;
-  for (size_t i = 1; i + 1 < text.size(); i += text[i] == text[0] ? 2 : 1) content += text[i];
-  return content;
-}
-
-std::string sourceText(antlr4::ParserRuleContext* context) {
-  return context->getStart()->getInputStream()->getText(
-      antlr4::misc::Interval(context->getStart()->getStartIndex(), context->getStop()->getStopIndex()));
-}
-
 ast::Name TreeBuilder::name(const antlr4::Token& token) {
   const bool quoted = token.getType() == Sql::QUOTED_NAME;
-  std::string text = quoted ? unquoted(token) : token.getText();
-  std::string folded = foldCase(text, host_);
-  return {std::move(text), std::move(folded), quoted, spanOf(token)};
+  return makeName(quoted ? unquoted(token) : token.getText(), quoted, spanOf(token), host_);
 }
 
 std::vector<ast::Name> TreeBuilder::names(Sql::NameListContext* context) {

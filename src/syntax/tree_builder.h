@@ -3,9 +3,7 @@
 #include <map>
 
 #include "SqlParser.h"
-#include "core/host.h"
-#include "syntax/ast.h"
-#include "syntax/keyword_lexer.h"
+#include "syntax/nodes.h"
 
 namespace rowrex {
 
@@ -82,12 +80,7 @@ class TreeBuilder {
   uint32_t deepest_ = 0;
 };
 
-Span spanOf(antlr4::ParserRuleContext* context);
 /// The fields of `(a, b)` or `ROW(a, b)`; any other expression is its own only field.
 std::vector<ast::Expr> fieldsOf(ast::Expr row);
-/// A quoted token's content.
-std::string unquoted(const antlr4::Token& token);
-/// As it stands in the query, with its spaces.
-std::string sourceText(antlr4::ParserRuleContext* context);
 
 }  // namespace rowrex

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "antlr4-runtime.h"
 #include "core/error.h"
+#include "syntax/grammar.h"
 
 namespace rowrex {
 
@@ -12,8 +9,9 @@ namespace rowrex {
 class Tokens {
  public:
   /// Refuses text that is too long or too deeply nested to parse.
-  explicit Tokens(std::string_view text);
+  Tokens(std::string_view text, const Grammar& grammar);
 
+  const Grammar& grammar() const { return grammar_; }
   size_t size() const { return tokens_.size(); }
   const antlr4::CommonToken& operator[](size_t index) const { return tokens_[index]; }
   const std::vector<antlr4::CommonToken>& all() const { return tokens_; }
@@ -21,6 +19,7 @@ class Tokens {
  private:
   void checkNesting() const;
 
+  const Grammar& grammar_;
   antlr4::ANTLRInputStream input_;
   std::unique_ptr<antlr4::Lexer> lexer_;
   std::vector<antlr4::CommonToken> tokens_;
@@ -28,12 +27,10 @@ class Tokens {
 
 [[noreturn]] void refuseDeepNesting(Span span);
 Span spanOf(const antlr4::Token& token);
-const std::vector<std::string>& keywords();
-/// Of a keyword in upper case, or of a symbol such as `)`; for any other text, that of a plain word.
-size_t tokenTypeOf(const std::string& text);
-/// A keyword or symbol as it is written; empty for any other type.
-std::string spellingOf(size_t tokenType);
-/// Whether a token of this type can be a name.
-bool isName(size_t tokenType);
+Span spanOf(antlr4::ParserRuleContext* context);
+/// A quoted token's content.
+std::string unquoted(const antlr4::Token& token);
+/// As it stands in the query, with its spaces.
+std::string sourceText(antlr4::ParserRuleContext* context);
 
 }  // namespace rowrex

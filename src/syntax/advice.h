@@ -1,0 +1,9 @@
+#pragma once
+
+#include "syntax/syntax_error.h"
+
+namespace rowrex {
+
+extern const SyntaxAdvice kSqlAdvice;
+
+}  // namespace rowrex
