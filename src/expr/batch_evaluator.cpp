@@ -88,6 +88,15 @@ BatchEvaluator::BatchEvaluator(const Expr& expr, const SourceOf& sourceOf, uint3
 BatchEvaluator::BatchEvaluator(const Expr& expr, const Relation& input, Arena& arena, RunContext& context)
     : BatchEvaluator(expr, [&](ColumnId id) { return ColumnSource{input.column(id)}; }, input.size(), arena, context) {}
 
+void BatchEvaluator::restart(uint32_t rows) {
+  rows_ = rows;
+  for (size_t i = 0; i < registers_.size(); ++i) {
+    Register& target = registers_[i];
+    if (!target.cellOfCode.empty() && target.cellOfCode.size() < target.source.column->dictionary->size())
+      tabulate(target, *schedule_.nodes[i].expr);
+  }
+}
+
 void BatchEvaluator::fill(Register& target, const Expr& expr) {
   const Value value = expr.isConstant() ? expr.constant : RowEvaluator(expr, nullptr, arena_, context_.host()).run();
   std::fill_n(target.cells, batchSize_, value.cell);
@@ -99,7 +108,7 @@ void BatchEvaluator::tabulate(Register& target, const Expr& expr) {
   const Column& column = *target.source.column;
   Value text;
   RowEvaluator evaluator(expr, [&](ColumnId) { return &text; }, arena_, context_.host());
-  for (size_t code = 0; code < column.dictionary->size(); ++code) {
+  for (size_t code = target.cellOfCode.size(); code < column.dictionary->size(); ++code) {
     context_.spend(expr.size);
     text = (*column.dictionary)[code];
     const bool occurs = code != 0 || column.mayHaveNulls() || target.source.reach != nullptr;

@@ -26,6 +26,9 @@ class BatchEvaluator {
   BatchEvaluator(const Expr& expr, const SourceOf& sourceOf, uint32_t rows, Arena& arena, RunContext& context);
   BatchEvaluator(const Expr& expr, const Relation& input, Arena& arena, RunContext& context);
 
+  /// For sources whose rows have been replaced by so many others, and whose dictionaries may have grown.
+  void restart(uint32_t rows);
+
   /// Calls `onBatch(firstRow, count, vector)` for all rows in order. The vector's cells last until the next call.
   template <class OnBatch>
   void forEachBatch(OnBatch onBatch) {

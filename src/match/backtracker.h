@@ -1,18 +1,10 @@
 #pragma once
 
 #include "match/failure_memo.h"
+#include "match/reach.h"
 #include "match/viability.h"
 
 namespace rowrex {
-
-/// One try at a match.
-struct Attempt {
-  RowId start = 0;
-  uint32_t matchNumber = 0;
-  RowRange partition;
-  /// The rows that it may take and look at: the partition, or a window's frame.
-  RowRange visible;
-};
 
 /// The forward walk for conditions that the backward pass could not decide.
 class Backtracker {
@@ -21,13 +13,23 @@ class Backtracker {
   Backtracker(const MatchClause& clause, const Relation& input, bool retestRows, Viability& viability,
               RunContext& context);
 
-  /// Appends the labels of the most preferred match, if there is one.
-  bool walk(const Attempt& attempt, Buffer<Label>& labels);
+  /// Appends the labels of the most preferred way to the attempt's goal, if there is one. `reach`, if given, rules out
+  /// paths in place of the backward pass. An attempt that was undecided goes on from where it stood.
+  Outcome walk(const Attempt& attempt, const Reach* reach, Buffer<Label>& labels);
+  bool retestsRows() const { return retestRows_; }
+
+  // For a stream.
+  /// Drops all that it knows about rows.
+  void forget();
+  uint64_t stepsOfUndecided() const { return undecided_ ? steps_ - stepsBeforeAttempt_ : 0; }
+  /// Allows as many steps from now on as a table of this size gets.
+  void renewBudget(uint32_t rows);
 
  private:
   struct Conjunct {
     std::vector<PartialMatch::Reader*> readers;
     RowEvaluator evaluator;
+    bool looksAhead;
   };
 
   /// What is left to test of a variable's condition.
@@ -45,10 +47,12 @@ class Backtracker {
   std::vector<Test> makeTests(bool retestRows);
   std::vector<std::vector<size_t>> valuesOfVariables() const;
 
-  [[gnu::noinline]] bool search(const Attempt& attempt);
+  [[gnu::noinline]] Outcome search(const Attempt& attempt, const Reach* reach, Frame at);
+  bool isViable(const Reach* reach, PositionId position, RowId row);
 
-  bool take(PositionId position, RowId row);
-  bool passes(Test& test, RowId row);
+  Outcome take(PositionId position, RowId row);
+  Outcome test(Test& test, PositionId position, RowId row);
+  [[gnu::noinline]] Outcome raiseOrWait(const Value& failure, PositionId position, RowId row);
   const Value* keep(const Value& failure);
   bool usesMemoAt(PositionId position) const {
     return memo_.isWorthUsing(steps_ - stepsBeforeAttempt_) && automaton_[position].isJoin;
@@ -57,6 +61,7 @@ class Backtracker {
 
   const MatchClause& clause_;
   const PositionAutomaton& automaton_;
+  bool retestRows_;
   Viability& viability_;
   RunContext& context_;
   PartialMatch match_;
@@ -65,9 +70,15 @@ class Backtracker {
   std::vector<Test> tests_;
   FailureMemo memo_;
   Buffer<Frame> frames_;
-  RowRange memoVisible_;
+  /// The latest one.
+  Attempt attempt_;
+  /// Where it stands, if it is waiting for more rows.
+  std::optional<Frame> undecided_;
+  /// Whether a failure in the memo may be owed to that attempt's limit.
+  bool memoDependsOnLimit_ = false;
 
   uint64_t budget_;
+  uint64_t lastAllowedStep_;
   uint64_t steps_ = 0;
   uint64_t stepsBeforeAttempt_ = 0;
   uint64_t stepsAccountedFor_ = 0;

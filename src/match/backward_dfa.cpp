@@ -8,29 +8,30 @@
 namespace rowrex {
 namespace {
 
-constexpr uint32_t kMostSymbolSlots = 256;
 constexpr uint32_t kMostChoiceSlots = 128;
 constexpr size_t kIndexBytesPerState = 24;
-/// The end state, the state that a block starts from, and one for its first row.
-constexpr uint64_t kFewestStates = 3;
+/// The two end states, the state that a block starts from, and one for its first row.
+constexpr uint64_t kFewestStates = 4;
 
 }  // namespace
 
-BackwardDfa::BackwardDfa(const MatchClause& clause, const RowSymbols& symbols, uint64_t cacheBytes, RunContext& context)
+BackwardDfa::BackwardDfa(const MatchClause& clause, RowSymbols& symbols, bool forStream, uint64_t cacheBytes,
+                         RunContext& context)
     : clause_(clause),
       symbols_(symbols),
       context_(context),
-      words_(clause.pattern->reverse.setWords()),
-      symbolSlots_(std::min(symbols.alphabetSize(), kMostSymbolSlots)),
+      positionWords_(clause.pattern->reverse.setWords()),
+      words_(positionWords_ * (forStream ? 2 : 1)),
+      symbolSlots_(symbols.cachedSymbols()),
       setSlot_(symbolSlots_ + 1),
-      firstChoice_(setSlot_ + 1),
+      openSlot_(setSlot_ + 1),
+      firstChoice_(openSlot_ + 1),
       choiceSlots_(std::min(clause.pattern->forward.size(), kMostChoiceSlots)),
       stride_(firstChoice_ + choiceSlots_),
       capacity_(
           std::max(kFewestStates, std::min<uint64_t>(cacheBytes, 1 << 30) /
                                       (stride_ * sizeof(uint32_t) + words_ * sizeof(SetWord) + kIndexBytesPerState))),
-      index_(0, SetHash{this}, SetEqual{this}),
-      allowed_(symbolSlots_ + 1) {
+      index_(0, SetHash{this}, SetEqual{this}) {
   restartFrom({});
 }
 
@@ -38,11 +39,28 @@ RowId BackwardDfa::scan(RowRange rows, DfaState after, DfaState* states, bool ma
   context_.spend(rows.size());
   for (RowId row = rows.end;;) {
     const RowId reached = followKnown({rows.begin, row}, after, states);
-    if (reached == rows.begin || (mayStop && index_.size() + 1 >= capacity_)) return reached;
+    if (reached == rows.begin || (mayStop && isFull())) return reached;
     if (reached < row) after = states[reached];
     row = reached - 1;
     states[row] = after = computeTransition(after, symbols_.data()[row]);
   }
+}
+
+/// As more rows are seen, a position can only cease to be viable or open. So a row's state changes a bounded number of
+/// times, and all passes together are linear in the rows.
+bool BackwardDfa::rescan(RowRange rows, RowId scannedEnd, DfaState* states) {
+  const Symbol* symbols = symbols_.data();
+  DfaState after = unseen();
+  for (RowId row = rows.end; row-- > rows.begin;) {
+    DfaState state = table_[after + std::min(symbols[row], symbolSlots_)];
+    if (state == kUnknown) [[unlikely]] {
+      if (isFull()) return false;
+      state = computeTransition(after, symbols[row]);
+    }
+    if (row < scannedEnd && states[row] == state) break;
+    states[row] = after = state;
+  }
+  return true;
 }
 
 /// Each look-up has to wait for the one before, so two stretches of rows are read side by side. The earlier stretch
@@ -87,8 +105,10 @@ DfaState BackwardDfa::restartFrom(std::span<const SetWord> set) {
   table_.clear();
   index_.clear();
   sets_.clear();
-  std::fill_n(sets_.extend(words_), words_, 0);
-  addState();
+  for (int ends = 0; ends < 2; ++ends) {
+    std::fill_n(sets_.extend(words_), words_, 0);
+    addState();
+  }
   if (set.empty()) return kEnd;
   sets_.append(set);
   return internLastSet();
@@ -97,35 +117,50 @@ DfaState BackwardDfa::restartFrom(std::span<const SetWord> set) {
 DfaState BackwardDfa::computeTransition(DfaState after, Symbol symbol) {
   context_.spend(16 + words_ * 8);
   SetWord* set = sets_.extend(words_);
-  clause_.pattern->reverse.step(after == kEnd ? nullptr : setOf(after).data(), allowedBy(symbol), set);
+  const SetWord* allowed = symbols_.positionsAllowedBy(symbol);
+  clause_.pattern->reverse.step(after == kEnd ? nullptr : setOf(after).data(), allowed, set);
+  if (words_ > positionWords_) markOpen(after, allowed, set);
   const DfaState state = internLastSet();
   if (symbol < symbolSlots_) table_[after + symbol] = state;
   return state;
 }
 
-PositionId BackwardDfa::computeChoice(DfaState state, PositionId from) {
+void BackwardDfa::markOpen(DfaState after, const SetWord* allowed, SetWord* set) const {
   const PositionAutomaton& automaton = clause_.pattern->forward;
-  const auto successors = automaton.successors(from);
-  const auto viable =
-      std::ranges::find_if(successors, [&](PositionId to) { return setContains(setOf(state).data(), to); });
-  const PositionId otherwise = automaton.accepts(from, false) ? kAccept : kFail;
-  const PositionId choice = viable != successors.end() ? *viable : otherwise;
-  context_.spend(viable - successors.begin());
-  if (from < choiceSlots_) table_[state + firstChoice_ + from] = choice;
-  return choice;
+  SetWord* open = set + positionWords_;
+  std::fill_n(open, positionWords_, 0);
+  const auto leadsToOpen = [&](const SetWord* next, PositionId from) {
+    const PositionId choice = firstIn(next, from);
+    return choice != kFail && setContains(next + positionWords_, choice);
+  };
+  if (after == unseen()) {
+    forEachMember({allowed, positionWords_}, [&](PositionId id) {
+      if (!automaton[id].canGoOn && automaton[id].accept != PositionAutomaton::Accept::AtPartitionEnd) return;
+      insertMember(set, id);
+      insertMember(open, id);
+    });
+  } else {
+    forEachMember({set, positionWords_}, [&](PositionId id) {
+      if (leadsToOpen(setOf(after).data(), id)) insertMember(open, id);
+    });
+  }
+  for (PositionId start = 0; start < PositionAutomaton::kFirstTaking; ++start) {
+    if (leadsToOpen(set, start)) insertMember(open, start);
+  }
 }
 
-const SetWord* BackwardDfa::allowedBy(Symbol symbol) {
-  Buffer<SetWord>& allowed = allowed_[std::min(symbol, symbolSlots_)];
-  if (allowed.empty() || symbol >= symbolSlots_) {
-    allowed.resize(words_);
-    std::ranges::fill(allowed, 0);
-    context_.spend(clause_.variables.size());
-    for (size_t variable = 0; variable < clause_.variables.size(); ++variable) {
-      if (symbols_.allows(symbol, variable)) clause_.pattern->reverse.addPositions(variable, allowed.data());
-    }
-  }
-  return allowed.data();
+PositionId BackwardDfa::firstIn(const SetWord* set, PositionId from) const {
+  const auto successors = clause_.pattern->forward.successors(from);
+  const auto found = std::ranges::find_if(successors, [&](PositionId to) { return setContains(set, to); });
+  context_.spend(1 + (found - successors.begin()));
+  return found != successors.end() ? *found : kFail;
+}
+
+PositionId BackwardDfa::computeChoice(DfaState state, PositionId from) {
+  PositionId choice = firstIn(setOf(state).data(), from);
+  if (choice == kFail && clause_.pattern->forward.accepts(from, false)) choice = kAccept;
+  if (from < choiceSlots_) table_[state + firstChoice_ + from] = choice;
+  return choice;
 }
 
 DfaState BackwardDfa::internLastSet() {
@@ -139,6 +174,7 @@ DfaState BackwardDfa::addState() {
   const DfaState state = table_.size();
   std::fill_n(table_.extend(stride_), stride_, kUnknown);
   table_[state + setSlot_] = state / stride_;
+  table_[state + openSlot_] = words_ > positionWords_ ? static_cast<uint32_t>(setOf(state)[positionWords_]) : 0;
   return state;
 }
 

@@ -15,13 +15,25 @@ class BackwardDfa {
   static constexpr PositionId kFail = UINT32_MAX - 1;
   /// The state after a partition's last row.
   static constexpr DfaState kEnd = 0;
+  /// The state after the newest row of a partition that may grow.
+  DfaState unseen() const { return stride_; }
 
-  BackwardDfa(const MatchClause& clause, const RowSymbols& symbols, uint64_t cacheBytes, RunContext& context);
+  /// For a stream, a state also says which of its positions are open: their most preferred viable path runs into rows
+  /// that have yet to arrive.
+  BackwardDfa(const MatchClause& clause, RowSymbols& symbols, bool forStream, uint64_t cacheBytes, RunContext& context);
   BackwardDfa(const BackwardDfa&) = delete;
 
   /// Writes `states[row]` for the rows from last to first, given the state after them. Returns the lowest row written,
   /// which is above `rows.begin` only if `mayStop` is set and the cache filled up.
   RowId scan(RowRange rows, DfaState after, DfaState* states, bool mayStop);
+
+  /// Like `scan` from `unseen()`, where the rows before `scannedEnd` have states already. It stops at the first of
+  /// those that stays the same, or returns false at a transition that the cache has no room for.
+  bool rescan(RowRange rows, RowId scannedEnd, DfaState* states);
+  bool isOpen(DfaState state, PositionId start) const { return (table_[state + openSlot_] >> start & 1) != 0; }
+  bool isOpenAfter(DfaState state, PositionId taken) const {
+    return setContains(setOf(state).data() + positionWords_, taken);
+  }
 
   /// Where a row in some state goes from some position: the most preferred successor that is viable. A walk keeps one
   /// of these in registers. Scanning or restarting the DFA invalidates it.
@@ -50,12 +62,16 @@ class BackwardDfa {
  private:
   static constexpr uint32_t kUnknown = UINT32_MAX;
 
+  bool isFull() const { return index_.size() + 2 >= capacity_; }
   std::span<const SetWord> setAt(size_t index) const { return {&sets_[index * words_], words_}; }
   /// Like `scan`, but stops at the first transition that has not been computed.
   RowId followKnown(RowRange rows, DfaState after, DfaState* states) const;
   DfaState computeTransition(DfaState after, Symbol symbol);
   [[gnu::noinline]] PositionId computeChoice(DfaState state, PositionId from);
-  const SetWord* allowedBy(Symbol symbol);
+  /// Fills in the second half of a state's set.
+  void markOpen(DfaState after, const SetWord* allowed, SetWord* set) const;
+  /// The most preferred successor that is in a set, or kFail.
+  PositionId firstIn(const SetWord* set, PositionId from) const;
   /// Of the set that was just appended to `sets_`.
   DfaState internLastSet();
   DfaState addState();
@@ -71,13 +87,17 @@ class BackwardDfa {
   };
 
   const MatchClause& clause_;
-  const RowSymbols& symbols_;
+  RowSymbols& symbols_;
   RunContext& context_;
+  uint32_t positionWords_;
+  /// Of a set: the viable positions and then, for a stream, the open ones.
   uint32_t words_;
   // A state's entries: a transition for each symbol, one that is never filled for symbols past those, the index of its
-  // set, and a choice for each position. Symbols and positions past a bound are worked out each time instead.
+  // set, a bit for each start that is open, and a choice for each position. Symbols and positions past a bound are
+  // worked out each time instead.
   uint32_t symbolSlots_;
   uint32_t setSlot_;
+  uint32_t openSlot_;
   uint32_t firstChoice_;
   uint32_t choiceSlots_;
   uint32_t stride_;
@@ -86,8 +106,6 @@ class BackwardDfa {
   Buffer<uint32_t> table_;
   Buffer<SetWord> sets_;
   ankerl::unordered_dense::set<uint32_t, SetHash, SetEqual> index_;
-  /// For each symbol slot, the positions that its variables allow.
-  std::vector<Buffer<SetWord>> allowed_;
 };
 
 }  // namespace rowrex

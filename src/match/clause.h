@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "expr/accumulator.h"
+#include "match/timeline.h"
 #include "pattern/compiled_pattern.h"
 #include "pattern/match_modes.h"
 
@@ -44,6 +45,9 @@ struct MatchValue {
   AggregateCall aggregate;
   /// What the aggregate's inputs read from each of its rows. A RowCount here is the row's place in the match.
   std::vector<MatchValue> aggregateReads;
+
+  /// How many rows past the one that it navigates to it reads a cell. Negative for PREV.
+  int32_t lookAhead() const { return source == Source::Cell ? navigation.physicalOffset : 0; }
 };
 
 /// A variable's DEFINE, split at its ANDs.
@@ -61,6 +65,17 @@ struct AfterMatch {
   Span span;
 };
 
+struct Within {
+  /// The input column that it measures.
+  ColumnId key{};
+  Timeline timeline;
+  Distance bound;
+  /// Whether that is the first sort key. If not, every row of a match lies within the bound of its first, on either
+  /// side.
+  bool isSorted = true;
+  Span span;
+};
+
 struct MatchClause {
   std::shared_ptr<const CompiledPattern> pattern;
   Span patternSpan;
@@ -69,6 +84,8 @@ struct MatchClause {
   std::vector<std::vector<uint8_t>> sets;
   AfterMatch afterMatch;
   RowsPerMatch rowsPerMatch = RowsPerMatch::One;
+  std::optional<Within> within;
+  bool showsTimeouts = false;
 
   /// For each variable.
   std::vector<Condition> conditions;

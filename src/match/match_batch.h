@@ -5,6 +5,9 @@
 namespace rowrex {
 
 struct Match {
+  /// The number of an attempt that has timed out.
+  static constexpr uint32_t kTimedOut = 0;
+
   RowId start;
   uint32_t length;
   uint32_t number;
@@ -26,10 +29,44 @@ struct MatchBatch {
   /// Of all the matches, one after the other.
   Buffer<Label> labels;
 
+  /// Rows that are in no match, for WITH UNMATCHED ROWS.
+  struct Gap {
+    uint32_t matchesBefore;
+    RowRange rows;
+  };
+  Buffer<Gap> gaps;
+
+  /// Makes a match of the labels from `firstLabel` on, and returns them.
+  std::span<const Label> add(RowId start, uint32_t number, uint32_t firstLabel, RowRange visible) {
+    matches.push_back({start, static_cast<uint32_t>(labels.size() - firstLabel), number, firstLabel, visible});
+    return std::span(labels).subspan(firstLabel);
+  }
+
+  /// Notes the gaps from `covered` to `end`, between the matches from `firstMatch` on.
+  void noteUnmatched(uint32_t firstMatch, RowId& covered, RowId end) {
+    for (uint32_t index = firstMatch; index < matches.size(); ++index) {
+      const Match& match = matches[index];
+      if (covered < match.start) gaps.push_back({index, {covered, match.start}});
+      covered = std::max(covered, match.start + std::max(match.length, 1U));
+    }
+    if (covered < end) gaps.push_back({static_cast<uint32_t>(matches.size()), {std::exchange(covered, end), end}});
+  }
+
+  void dropTimeouts() {
+    MatchBatch kept;
+    for (const Match& match : matches) {
+      if (match.number == Match::kTimedOut) continue;
+      kept.labels.append(std::span(labels).subspan(match.firstLabel, match.length));
+      kept.add(match.start, match.number, kept.labels.size() - match.length, match.visible);
+    }
+    *this = std::move(kept);
+  }
+
   bool isFull() const { return labels.size() + matches.size() >= kFull; }
   void clear() {
     matches.clear();
     labels.clear();
+    gaps.clear();
   }
 };
 

@@ -42,25 +42,65 @@ inline Matcher::Walker Matcher::walkerAt(RowId row) {
   return {BackwardDfa::Choices(*block.dfa), viability_.states(), labelOf_.data(), block.rows.end};
 }
 
-Matcher::Matcher(const MatchClause& clause, const Relation& input, std::span<const RowId> bounds, bool framed,
-                 RunContext& context)
+Matcher::Matcher(const MatchClause& clause, const Relation& input, RowSymbols& symbols, Mode mode, RunContext& context)
     : clause_(clause),
+      automaton_(clause.pattern->forward),
+      input_(input),
+      symbols_(symbols),
       context_(context),
-      rows_(input.size()),
-      symbols_(clause, input, bounds, context),
-      viability_(clause, symbols_, input.size(), context) {
-  const bool readsMatch =
-      std::ranges::any_of(clause.conditions, [](const Condition& condition) { return !condition.ofMatch.empty(); });
-  if (readsMatch || framed || symbols_.anyFailed())
-    backtracker_.emplace(clause, input, symbols_.anyFailed(), viability_, context);
-  const PositionAutomaton& automaton = clause.pattern->forward;
-  labelOf_.reserve(automaton.size());
-  for (PositionId position = 0; position < automaton.size(); ++position) labelOf_.emplace_back(automaton[position]);
+      mode_(mode),
+      alwaysBacktracks_(mode == Mode::Frames ||
+                        std::ranges::any_of(clause.conditions,
+                                            [](const Condition& condition) { return !condition.ofMatch.empty(); })),
+      viability_(clause, symbols, mode == Mode::Stream, context),
+      workspace_(makeWorkspace()) {
+  if (clause.within) deadlines_.emplace(*clause.within, input);
+  if (clause.showsTimeouts) time_ = deadlines_->latest();
+  labelOf_.reserve(automaton_.size());
+  for (PositionId position = 0; position < automaton_.size(); ++position) labelOf_.emplace_back(automaton_[position]);
+}
+
+std::unique_ptr<Matcher::Workspace> Matcher::makeWorkspace() const {
+  return std::make_unique<Workspace>(std::nullopt, Reach(clause_, Attempt::Goal::Match, symbols_, context_),
+                                     Reach(clause_, Attempt::Goal::Timeout, symbols_, context_));
+}
+
+void Matcher::Workspace::clear() {
+  if (backtracker) backtracker->forget();
+  completions.clear();
+  survivals.clear();
+}
+
+uint64_t Matcher::Workspace::worth() const {
+  return (backtracker ? backtracker->stepsOfUndecided() : 0) + completions.size() + survivals.size();
+}
+
+Backtracker& Matcher::backtracker() {
+  std::optional<Backtracker>& backtracker = workspace_->backtracker;
+  if (!backtracker || backtracker->retestsRows() != symbols_.anyFailed()) [[unlikely]]
+    backtracker.emplace(clause_, input_, symbols_.anyFailed(), viability_, context_);
+  return *backtracker;
 }
 
 void Matcher::enterPartition(RowRange partition) {
   partition_ = partition;
-  viability_.scanPartition(partition);
+  viability_.scanPartition(partition, false);
+  if (deadlines_) deadlines_->enterPartition(partition);
+}
+
+void Matcher::reenterPartition(RowRange partition, RowId row, Viability::Scan& scan, bool mayGrow, Tick time) {
+  partition_ = partition;
+  mayGrow_ = mayGrow;
+  time_ = time;
+  viability_.rescan({row, partition.end}, scan, mayGrow);
+  if (deadlines_) deadlines_->enterPartition(partition);
+  if (backtracks()) backtracker().renewBudget(partition.size());
+}
+
+std::optional<Tick> Matcher::deadlineOf(RowId start) const {
+  if (!deadlines_) return std::nullopt;
+  const Tick deadline = deadlines_->deadlineOf(start);
+  return deadline >= time_ ? std::optional(deadline) : std::nullopt;
 }
 
 RowId Matcher::nextCandidate(RowId row) {
@@ -72,38 +112,122 @@ RowId Matcher::nextCandidate(RowId row) {
   return row;
 }
 
-bool Matcher::match(const Attempt& attempt, Buffer<Label>& labels) {
-  if (backtracker_) return backtracker_->walk(attempt, labels);
-  labels.reserve(labels.size() + (partition_.end - attempt.start));
-  PositionId position = PositionAutomaton::start(attempt.start == partition_.begin);
-  for (RowId row = attempt.start; row < partition_.end && position != BackwardDfa::kAccept;) {
-    const uint32_t taken = walkerAt(row).walk(row, position, labels.end());
+bool Matcher::isOpen(RowId start) {
+  return viability_.isOpen(start, PositionAutomaton::start(start == partition_.begin));
+}
+
+void Matcher::bound(Attempt& attempt) {
+  attempt.partitionMayGrow = attempt.mayTakeNewRows = mayGrow_;
+  if (!deadlines_) return;
+  attempt.limit = std::min(attempt.limit, deadlines_->limitOf(attempt.start));
+  attempt.mayTakeNewRows = mayGrow_ && attempt.limit == partition_.end && deadlineOf(attempt.start);
+}
+
+Outcome Matcher::match(Attempt attempt, Buffer<Label>& labels) {
+  bound(attempt);
+  if (!deadlines_ && backtracks()) return backtracker().walk(attempt, nullptr, labels);
+  if (!backtracks() && (!deadlines_ || attempt.mayTakeNewRows))
+    return mayGrow_ && isOpen(attempt.start) ? Outcome::Undecided : followDfa(attempt, labels);
+
+  Reach& completions = workspace_->completions;
+  if (attempt.mayTakeNewRows) {
+    // Walking to the newest row from each start, only to see it expire, would be quadratic. So a start waits for as
+    // long as no answer could come of it.
+    completions.prepare(attempt);
+    const bool mayAnswer = completions.allowsAnyStart() || automaton_.accepts(attempt.startPosition(), false) ||
+                           clause_.rowsPerMatch == RowsPerMatch::AllWithUnmatched;
+    return mayAnswer ? backtracker().walk(attempt, nullptr, labels) : Outcome::Undecided;
+  }
+  // If the match that is preferred without a bound lies inside it, or can end right at it, that is the one.
+  if (!backtracks() && !completions.covers(attempt.start) && followDfa(attempt, labels) == Outcome::Found)
+    return Outcome::Found;
+  return followReach(attempt, completions, labels);
+}
+
+Outcome Matcher::followDfa(const Attempt& attempt, Buffer<Label>& labels) {
+  const size_t before = labels.size();
+  labels.reserve(before + (attempt.limit - attempt.start));
+  PositionId position = attempt.startPosition();
+  for (RowId row = attempt.start; row < attempt.limit && position != BackwardDfa::kAccept;) {
+    Walker walker = walkerAt(row);
+    walker.end = std::min(walker.end, attempt.limit);
+    const uint32_t taken = walker.walk(row, position, labels.end());
     labels.extend(taken);
     row += taken;
+  }
+  if (position == BackwardDfa::kAccept) return Outcome::Found;
+  const Outcome outcome = outcomeOfStopping(attempt, automaton_[position], attempt.limit);
+  if (outcome != Outcome::Found) labels.resize(before);
+  return outcome;
+}
+
+Outcome Matcher::followReach(const Attempt& attempt, Reach& reach, Buffer<Label>& labels) {
+  reach.prepare(attempt);
+  if (backtracks()) return backtracker().walk(attempt, &reach, labels);
+  const size_t before = labels.size();
+  const Outcome outcome = reach.walk(attempt, labels);
+  if (outcome != Outcome::Found) labels.resize(before);
+  return outcome;
+}
+
+Outcome Matcher::timeOut(Attempt attempt, Buffer<Label>& labels) {
+  const SetWord* allowed = symbols_.positionsAllowedBy(symbols_.data()[attempt.start]);
+  const bool canBegin = std::ranges::any_of(automaton_.successors(attempt.startPosition()),
+                                            [&](PositionId first) { return setContains(allowed, first); });
+  if (!canBegin || deadlineOf(attempt.start)) return Outcome::None;
+  attempt.goal = Attempt::Goal::Timeout;
+  bound(attempt);
+  return attempt.limit > attempt.start ? followReach(attempt, workspace_->survivals, labels) : Outcome::None;
+}
+
+bool Matcher::findMatches(Cursor& cursor, MatchBatch& batch) {
+  const uint32_t firstMatch = batch.matches.size();
+  const bool isFull = search(cursor, batch);
+  if (clause_.rowsPerMatch == RowsPerMatch::AllWithUnmatched)
+    batch.noteUnmatched(firstMatch, cursor.covered, cursor.row);
+  return isFull;
+}
+
+bool Matcher::search(Cursor& cursor, MatchBatch& batch) {
+  while (!batch.isFull()) {
+    if (!backtracks() && !deadlines_ && cursor.row < partition_.end && findMatchesInBlock(cursor, batch)) return false;
+    const RowId candidate = nextCandidate(cursor.row);
+    // An attempt that times out completes no match, so it may start where the backward pass sees none.
+    if (clause_.showsTimeouts) {
+      if (!searchTimeouts(cursor, candidate, batch)) return false;
+      if (cursor.row < candidate) continue;
+    }
+    cursor.row = candidate;
+    if (cursor.row == partition_.end) return false;
+    if (mode_ != Mode::Stream) context_.setProgress(cursor.row, input_.size());
+    const uint32_t firstLabel = batch.labels.size();
+    const Outcome outcome = match({cursor.row, cursor.matchNumber, partition_, partition_}, batch.labels);
+    if (outcome == Outcome::Undecided) return false;
+    if (outcome == Outcome::Found) {
+      cursor.row = resumeAfter(cursor.row, batch.add(cursor.row, cursor.matchNumber++, firstLabel, partition_));
+    } else if (!clause_.showsTimeouts) {
+      ++cursor.row;
+    } else if (!searchTimeouts(cursor, candidate + 1, batch)) {
+      return false;
+    }
   }
   return true;
 }
 
-void Matcher::findMatches(Cursor& cursor, MatchBatch& batch) {
-  while (!batch.isFull()) {
-    if (!backtracker_ && cursor.row < partition_.end) findMatchesInBlock(cursor, batch);
-    cursor.row = nextCandidate(cursor.row);
-    if (cursor.row == partition_.end) return;
-    context_.setProgress(cursor.row, rows_);
+bool Matcher::searchTimeouts(Cursor& cursor, RowId end, MatchBatch& batch) {
+  for (; cursor.row < end; ++cursor.row) {
     const uint32_t firstLabel = batch.labels.size();
-    if (!match({cursor.row, cursor.matchNumber, partition_, partition_}, batch.labels)) {
-      ++cursor.row;
-      continue;
-    }
-    const auto labels = std::span(batch.labels).subspan(firstLabel);
-    batch.matches.push_back(
-        {cursor.row, static_cast<uint32_t>(labels.size()), cursor.matchNumber++, firstLabel, partition_});
-    cursor.row = resumeAfter(cursor.row, labels);
+    const Outcome outcome = timeOut({cursor.row, cursor.matchNumber, partition_, partition_}, batch.labels);
+    if (outcome == Outcome::Undecided) return false;
+    if (outcome == Outcome::None) continue;
+    batch.add(cursor.row, Match::kTimedOut, firstLabel, partition_);
+    if (batch.isFull()) end = cursor.row + 1;
   }
+  return true;
 }
 
-/// The same search in one tight loop, for as long as it needs no other block.
-void Matcher::findMatchesInBlock(Cursor& cursor, MatchBatch& batch) {
+/// The same search in one tight loop, for as long as it needs no other block. Returns whether it is over.
+bool Matcher::findMatchesInBlock(Cursor& cursor, MatchBatch& batch) {
   const Walker walker = walkerAt(cursor.row);
   const RowRange partition = partition_;
   const bool skipsPastLastRow = clause_.afterMatch.skip == Skip::PastLastRow;
@@ -113,10 +237,14 @@ void Matcher::findMatchesInBlock(Cursor& cursor, MatchBatch& batch) {
   Match* matches = batch.matches.data();
   uint32_t labelCount = batch.labels.size();
   uint32_t matchCount = batch.matches.size();
-  auto [row, number] = cursor;
+  RowId row = cursor.row;
+  uint32_t number = cursor.matchNumber;
+  bool waits = false;
   while (labelCount + matchCount < MatchBatch::kFull &&
          (row = walker.skipFailures(row, partition.begin)) < walker.end) {
     PositionId position = PositionAutomaton::start(row == partition.begin);
+    waits = mayGrow_ && viability_.isOpen(row, position);
+    if (waits) break;
     const uint32_t length = walker.walk(row, position, labels + labelCount);
     if (position != BackwardDfa::kAccept && walker.end < partition.end) break;
     matches[matchCount++] = {row, length, number++, labelCount, partition};
@@ -125,7 +253,9 @@ void Matcher::findMatchesInBlock(Cursor& cursor, MatchBatch& batch) {
   }
   batch.labels.resize(labelCount);
   batch.matches.resize(matchCount);
-  cursor = {row, number};
+  cursor.row = row;
+  cursor.matchNumber = number;
+  return waits || row == partition.end;
 }
 
 RowId Matcher::resumeAfter(RowId start, std::span<const Label> labels) const {

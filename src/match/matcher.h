@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "match/backtracker.h"
+#include "match/deadlines.h"
 #include "match/match_batch.h"
 
 namespace rowrex {
@@ -10,43 +11,88 @@ namespace rowrex {
 /// Finds single matches in the partitions of an ordered input.
 class Matcher {
  public:
-  /// `bounds` are where the partitions begin, and then where the last ends. `framed` is for attempts that may see less
-  /// than their partition.
-  Matcher(const MatchClause& clause, const Relation& input, std::span<const RowId> bounds, bool framed,
-          RunContext& context);
+  enum class Mode : uint8_t {
+    Partitions,
+    Frames,  ///< Attempts may see less than their partition.
+    Stream,  ///< Partitions may grow.
+  };
+
+  Matcher(const MatchClause& clause, const Relation& input, RowSymbols& symbols, Mode mode, RunContext& context);
 
   /// How far the search of a partition has come.
   struct Cursor {
-    RowId row;
+    RowId row = 0;
     uint32_t matchNumber = 1;
+    /// For WITH UNMATCHED ROWS: the first row that is neither in a match nor has been reported as in none.
+    RowId covered = row;
   };
 
   void enterPartition(RowRange partition);
-  /// Adds the next matches, until the batch is full or the partition ends.
-  void findMatches(Cursor& cursor, MatchBatch& batch);
+  /// Adds the next matches. Returns true if it stopped because the batch is full, and false at the partition's end or
+  /// at a start that has to wait for more rows.
+  bool findMatches(Cursor& cursor, MatchBatch& batch);
 
   // The steps of that search, for a window to combine in its own way.
   /// The first row from here on at which a match may start, or the partition's end.
   RowId nextCandidate(RowId row);
   /// Appends the labels of the most preferred match that starts at a candidate, if there is one.
-  bool match(const Attempt& attempt, Buffer<Label>& labels);
+  Outcome match(Attempt attempt, Buffer<Label>& labels);
   /// Where the search goes on after a match.
   RowId resumeAfter(RowId start, std::span<const Label> labels) const;
+
+  // For a stream.
+  /// What the search has worked out in one partition, and could work out again.
+  struct Workspace {
+    std::optional<Backtracker> backtracker;
+    Reach completions;
+    Reach survivals;
+
+    void clear();
+    /// Roughly, the steps that it would take to work it out again.
+    uint64_t worth() const;
+  };
+
+  /// Enters a partition that the search has been in before, up to the cursor's row. `time` is the stream's.
+  void reenterPartition(RowRange partition, RowId row, Viability::Scan& scan, bool mayGrow, Tick time);
+  std::unique_ptr<Workspace> makeWorkspace() const;
+  /// The one in use, which a partition may swap for its own.
+  std::unique_ptr<Workspace>& workspace() { return workspace_; }
+  /// The time after which the search can get past this start without further rows, if it has not passed yet.
+  std::optional<Tick> deadlineOf(RowId start) const;
 
  private:
   struct Walker;
 
   Walker walkerAt(RowId row);
-  [[gnu::noinline]] void findMatchesInBlock(Cursor& cursor, MatchBatch& batch);
+  bool search(Cursor& cursor, MatchBatch& batch);
+  [[gnu::noinline]] bool findMatchesInBlock(Cursor& cursor, MatchBatch& batch);
+  /// Moves the cursor over starts without a match, until `end` or a full batch. Returns false at one that has to wait.
+  bool searchTimeouts(Cursor& cursor, RowId end, MatchBatch& batch);
+  bool backtracks() const { return alwaysBacktracks_ || symbols_.anyFailed(); }
+  /// Whether the most preferred path from a start runs into rows that have yet to arrive.
+  bool isOpen(RowId start);
+  /// Applies WITHIN.
+  void bound(Attempt& attempt);
+  Outcome followDfa(const Attempt& attempt, Buffer<Label>& labels);
+  Outcome followReach(const Attempt& attempt, Reach& reach, Buffer<Label>& labels);
+  Outcome timeOut(Attempt attempt, Buffer<Label>& labels);
+  Backtracker& backtracker();
 
   const MatchClause& clause_;
+  const PositionAutomaton& automaton_;
+  const Relation& input_;
+  RowSymbols& symbols_;
   RunContext& context_;
-  uint32_t rows_;
-  RowSymbols symbols_;
+  Mode mode_;
+  bool alwaysBacktracks_;
   Viability viability_;
-  std::optional<Backtracker> backtracker_;
+  std::optional<Deadlines> deadlines_;
+  std::unique_ptr<Workspace> workspace_;
   std::vector<Label> labelOf_;
+
   RowRange partition_;
+  bool mayGrow_ = false;
+  Tick time_ = kBeforeAll;
 };
 
 }  // namespace rowrex

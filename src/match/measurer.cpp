@@ -16,6 +16,14 @@ using Source = MatchValue::Source;
 /// The code of a label's name in the dictionary of variable names.
 int32_t codeOf(Label label) { return label.variable() + 1; }
 
+/// An attempt that has timed out has no number.
+ColumnPtr matchNumberColumn(const MatchClause& clause, Buffer<int32_t> numbers) {
+  static_assert(Match::kTimedOut == 0);
+  Column column = integerColumn(std::move(numbers));
+  if (clause.showsTimeouts) column.deriveStates();
+  return share(std::move(column));
+}
+
 /// `COUNT(A.x)` is `COUNT(A.*)` if x has no NULLs.
 bool countsAllRows(const MatchValue& value, const Relation& input) {
   const AggregateCall& call = value.aggregate;
@@ -168,8 +176,9 @@ Relation Measurer::rowsToAggregate(const MatchValue& value, const Track& track, 
                  return label - match.firstLabel + 1;
                }))));
     } else if (read.source == Source::MatchNumber) {
-      rows.set(read.id, share(integerColumn(forEachRow(Buffer<int32_t>(size),
-                                                       [](const Match& match, uint32_t) { return match.number; }))));
+      rows.set(read.id, matchNumberColumn(clause_, forEachRow(Buffer<int32_t>(size), [](const Match& match, uint32_t) {
+                                            return match.number;
+                                          })));
     }
   }
   return rows;
@@ -218,6 +227,8 @@ Relation Measurer::finish() {
       read.set(values[i].id, share(gathered.results->finish()));
     } else if (values[i].source == Source::Classifier) {
       read.set(values[i].id, classifierColumn(std::move(gathered.integers)));
+    } else if (values[i].source == Source::MatchNumber) {
+      read.set(values[i].id, matchNumberColumn(clause_, std::move(gathered.integers)));
     } else if (values[i].source != Source::Cell) {
       read.set(values[i].id, share(integerColumn(std::move(gathered.integers))));
     } else if (gathered.sharesWith == i) {

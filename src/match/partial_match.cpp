@@ -68,13 +68,23 @@ void PartialMatch::begin(RowId start, uint32_t matchNumber, RowRange visible) {
   for (Running& running : aggregates_) running.kept = 0;
 }
 
-Value PartialMatch::read(const Reader& reader) const {
-  const MatchValue& value = *reader.value;
+inline RowId PartialMatch::anchorOf(const Reader& reader) const {
+  const Navigation& navigation = reader.value->navigation;
   const uint32_t count = countOf(reader);
-  if (value.source == Source::RowCount) return Value::ofInteger(count);
-  const uint32_t offset = value.navigation.logicalOffset;
-  return offset < count ? readAt(reader, rowOf(reader, value.navigation.fromFirst ? offset : count - 1 - offset))
-                        : Value();
+  const uint32_t offset = navigation.logicalOffset;
+  return offset < count ? rowOf(reader, navigation.fromFirst ? offset : count - 1 - offset) : kNoRow;
+}
+
+Value PartialMatch::read(const Reader& reader) const {
+  if (reader.value->source == Source::RowCount) return Value::ofInteger(countOf(reader));
+  const RowId anchor = anchorOf(reader);
+  return anchor != kNoRow ? readAt(reader, anchor) : Value();
+}
+
+bool PartialMatch::readsPastEnd(const Reader& reader, RowId testedRow) const {
+  if (reader.value->lookAhead() <= 0) return false;
+  const RowId anchor = reader.way == Reader::Way::CellOfTestedRow ? testedRow : anchorOf(reader);
+  return anchor != kNoRow && visible_.step(anchor, reader.value->lookAhead()) == kNoRow;
 }
 
 Value PartialMatch::readAt(const Reader& reader, RowId anchor) const {
@@ -173,8 +183,10 @@ void PartialMatch::describe(size_t value, Buffer<Cell>& key) {
   key.push_back(within);
   for (uint32_t index = navigation.fromFirst ? navigation.logicalOffset : count - within; index < end; ++index) {
     const Value seen = readAt(reader, rowOf(reader, index));
+    // In a stream, what NEXT reads may have yet to arrive.
+    const bool dependsOnRow = readsOtherLabels || (seen.isNull() && reader.value->lookAhead() > 0);
     key.push_back(seen.cell);
-    key.push_back((readsOtherLabels ? Cell{rowOf(reader, index)} * 2 : 0) + (seen.isNull() ? 1 : 0));
+    key.push_back((dependsOnRow ? Cell{rowOf(reader, index)} * 2 : 0) + (seen.isNull() ? 1 : 0));
   }
   if (readsOtherLabels && navigation.physicalOffset < 0) {
     const auto latest = labels().last(std::min<size_t>(labels_.size(), -navigation.physicalOffset));

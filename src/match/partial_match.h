@@ -15,6 +15,7 @@ class PartialMatch {
 
   /// `visible` is how far PREV and NEXT can reach.
   void begin(RowId start, uint32_t matchNumber, RowRange visible);
+  void setVisible(RowRange visible) { visible_ = visible; }
   void push(Label label) {
     for (Track* track : tracksOf_[label.variable()]) track->rows.push_back(end());
     labels_.push_back(label);
@@ -35,6 +36,8 @@ class PartialMatch {
   Reader& readerOf(size_t value) { return readers_[value]; }
   /// Sets `reader.current`. The tested row must have been pushed if `needsTestedRow` says so.
   void refresh(Reader& reader, RowId testedRow);
+  /// Whether it is NEXT of a row that is too close to the end of those that are visible.
+  bool readsPastEnd(const Reader& reader, RowId testedRow) const;
   static bool needsTestedRow(const MatchClause& clause, const MatchValue& value, VariableId tested);
 
   /// Appends all that the match so far contributes to this value, now or after any further rows.
@@ -99,6 +102,8 @@ class PartialMatch {
   RowId rowOf(const Reader& reader, uint32_t index) const {
     return reader.track != nullptr ? reader.track->rows[index] : start_ + index;
   }
+  /// The row of the match that it navigates to, or kNoRow.
+  RowId anchorOf(const Reader& reader) const;
   Value read(const Reader& reader) const;
   Value readAt(const Reader& reader, RowId anchor) const;
   static void undo(Running& running);

@@ -1,14 +1,11 @@
 #pragma once
 
-#include "core/run_context.h"
 #include "match/match_log.h"
+#include "match/output.h"
 
 namespace rowrex {
 
-struct Recognized {
-  /// For each output row, the row of the input that it stands for. For ONE ROW PER MATCH, its partition's first.
-  RowIds rows;
-  Relation measures;
+struct Recognized : OutputRows {
   MatchLog log;
 };
 

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <map>
 
-#include "expr/batch_evaluator.h"
 #include "expr/kernel.h"
 #include "expr/logic.h"
 
@@ -61,19 +60,25 @@ Buffer<State> reachOf(int32_t offset, std::span<const RowId> bounds) {
 
 }  // namespace
 
-RowSymbols::RowSymbols(const MatchClause& clause, const Relation& input, std::span<const RowId> bounds,
-                       RunContext& context)
-    : symbols_(input.size()) {
-  ExprBuilder builder(context.host());
+RowSymbols::RowSymbols(const MatchClause& clause, RunContext& context)
+    : clause_(clause), context_(context), builder_(context.host()) {
   Exprs conditions;
   for (const Condition& condition : clause.conditions) {
     bitOf_.push_back(condition.ofRow.empty() ? kNoBit : conditions.size());
-    if (!condition.ofRow.empty()) conditions.push_back(makeAnd(builder, condition.ofRow, {}));
+    if (!condition.ofRow.empty()) conditions.push_back(makeAnd(builder_, condition.ofRow, {}));
   }
-  const bool direct = conditions.size() <= kMostDirectBits;
-  if (direct) alphabetSize_ = 1U << conditions.size();
-  if (!direct || conditions.empty()) std::ranges::fill(symbols_, 0);
+  masksAreSymbols_ = conditions.size() <= kMostDirectBits;
+  if (masksAreSymbols_) cachedSymbols_ = 1U << conditions.size();
+  allowed_.resize(cachedSymbols_ + 1);
+  for (size_t first = 0; first < conditions.size(); first += kStageBits) {
+    stages_.emplace_back(maskOf(
+        builder_, std::span(conditions).subspan(first, std::min<size_t>(kStageBits, conditions.size() - first))));
+  }
+}
 
+RowSymbols::RowSymbols(const MatchClause& clause, const Relation& input, std::span<const RowId> bounds,
+                       RunContext& context)
+    : RowSymbols(clause, context) {
   std::map<int32_t, Buffer<State>> reaches;
   const auto sourceOf = [&](ColumnId id) {
     const MatchValue& value = *std::ranges::find(clause.conditionValues, id, &MatchValue::id);
@@ -81,30 +86,38 @@ RowSymbols::RowSymbols(const MatchClause& clause, const Relation& input, std::sp
     if (offset != 0 && !reaches.contains(offset)) reaches[offset] = reachOf(offset, bounds);
     return ColumnSource{input.column(value.column), offset, offset != 0 ? reaches[offset].data() : nullptr};
   };
+  readFrom(sourceOf, input.size());
+  symbols_.resize(input.size());
+  compute(symbols_);
+  for (Stage& stage : stages_) stage.evaluator.reset();
+  if (!masksAreSymbols_) cachedSymbols_ = std::min<uint32_t>(stages_.back().pairs.size(), kMostCached);
+}
 
-  for (size_t first = 0; first < conditions.size(); first += kStageBits) {
-    const Expr* mask =
-        maskOf(builder, std::span(conditions).subspan(first, std::min<size_t>(kStageBits, conditions.size() - first)));
-    Stage* stage = direct ? nullptr : &stages_.emplace_back();
-    Arena arena;
-    BatchEvaluator evaluator(*mask, sourceOf, input.size(), arena, context);
-    evaluator.forEachBatch([&, mark = arena.mark()](RowId begin, uint32_t count, const Vector& masks) {
-      Symbol* __restrict symbols = &symbols_[begin];
+void RowSymbols::readFrom(const BatchEvaluator::SourceOf& sourceOf, uint32_t expectedRows) {
+  arena_.clear();
+  for (Stage& stage : stages_) stage.evaluator.emplace(*stage.mask, sourceOf, expectedRows, arena_, context_);
+}
+
+void RowSymbols::compute(std::span<Symbol> all) {
+  if (!masksAreSymbols_ || stages_.empty()) std::ranges::fill(all, 0);
+  for (Stage& stage : stages_) {
+    stage.evaluator->restart(all.size());
+    stage.evaluator->forEachBatch([&, mark = arena_.mark()](RowId begin, uint32_t count, const Vector& masks) {
+      Symbol* __restrict symbols = &all[begin];
       Cell merged = 0;
       for (uint32_t i = 0; i < count; ++i) merged |= masks.cells[i];
       anyFailed_ = anyFailed_ || (merged & kFailedBit) != 0;
-      if (stage == nullptr) {
+      if (masksAreSymbols_) {
         for (uint32_t i = 0; i < count; ++i) symbols[i] = static_cast<Symbol>(masks.cells[i]);
       } else {
         for (uint32_t i = 0; i < count; ++i) {
           const auto place =
-              stage->pairs.insert(uint64_t{symbols[i]} << kStageBits | static_cast<uint32_t>(masks.cells[i])).first;
-          symbols[i] = place - stage->pairs.begin();
+              stage.pairs.insert(uint64_t{symbols[i]} << kStageBits | static_cast<uint32_t>(masks.cells[i])).first;
+          symbols[i] = place - stage.pairs.begin();
         }
       }
-      arena.rewind(mark);
+      arena_.rewind(mark);
     });
-    if (stage != nullptr) alphabetSize_ = stage->pairs.size();
   }
 }
 
@@ -112,11 +125,23 @@ bool RowSymbols::allows(Symbol symbol, VariableId variable) const {
   const uint32_t bit = bitOf_[variable];
   if (bit == kNoBit) return true;
   uint64_t mask = symbol;
-  for (size_t stage = stages_.size(); stage > bit / kStageBits; --stage) {
+  for (size_t stage = stages_.size(); !masksAreSymbols_ && stage > bit / kStageBits; --stage) {
     mask = stages_[stage - 1].pairs.values()[symbol];
     symbol = mask >> kStageBits;
   }
   return (mask >> (bit % kStageBits) & 1) != 0;
+}
+
+const SetWord* RowSymbols::listPositions(Symbol symbol) {
+  const ReverseAutomaton& reverse = clause_.pattern->reverse;
+  Buffer<SetWord>& allowed = allowed_[std::min(symbol, cachedSymbols_)];
+  context_.spend(clause_.variables.size());
+  allowed.resize(reverse.setWords());
+  std::ranges::fill(allowed, 0);
+  for (size_t variable = 0; variable < clause_.variables.size(); ++variable) {
+    if (allows(symbol, variable)) reverse.addPositions(variable, allowed.data());
+  }
+  return allowed.data();
 }
 
 }  // namespace rowrex

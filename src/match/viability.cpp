@@ -7,21 +7,43 @@
 
 namespace rowrex {
 
-Viability::Viability(const MatchClause& clause, const RowSymbols& symbols, uint32_t rows, RunContext& context)
-    : clause_(clause), symbols_(symbols), context_(context), states_(rows) {
+Viability::Viability(const MatchClause& clause, RowSymbols& symbols, bool forStream, RunContext& context)
+    : clause_(clause), symbols_(symbols), forStream_(forStream), context_(context) {
   loaded_[0].dfa = makeDfa();
 }
 
 std::unique_ptr<BackwardDfa> Viability::makeDfa() const {
-  return std::make_unique<BackwardDfa>(clause_, symbols_, context_.limits().dfaCacheBytes / loaded_.size(), context_);
+  return std::make_unique<BackwardDfa>(clause_, symbols_, forStream_, context_.limits().dfaCacheBytes / loaded_.size(),
+                                       context_);
 }
 
-void Viability::scanPartition(RowRange partition) {
+DfaState Viability::restart(BackwardDfa& dfa, std::span<const SetWord> after) {
+  ++epoch_;
+  const DfaState state = dfa.restartFrom(after);
+  return after.empty() && mayGrow_ ? dfa.unseen() : state;
+}
+
+void Viability::rescan(RowRange rows, Scan& scan, bool mayGrow) {
+  states_.resize(symbols_.buffer().size());
+  const RowId scannedEnd = scan.epoch == epoch_ ? scan.end : rows.begin;
+  // A pass over many new rows is quicker in bulk.
+  const bool isSmall = rows.size() < 512 || rows.end - scannedEnd < rows.size() / 2;
+  scan = {rows.end, epoch_};
+  if (mayGrow && isSmall && loaded_[0].dfa->rescan(rows, scannedEnd, states_.data())) {
+    loaded_[0].rows = rows;
+  } else {
+    scanPartition(rows, mayGrow);
+  }
+}
+
+void Viability::scanPartition(RowRange partition, bool mayGrow) {
+  states_.resize(symbols_.buffer().size());
+  mayGrow_ = mayGrow;
   checkpoints_.clear();
   loaded_[1].rows = {};
   BackwardDfa& dfa = *loaded_[0].dfa;
   std::vector<SetWord> after;
-  DfaState state = BackwardDfa::kEnd;
+  DfaState state = mayGrow ? dfa.unseen() : BackwardDfa::kEnd;
   for (RowRange rest = partition;;) {
     const RowRange block{dfa.scan(rest, state, states_.data(), true), rest.end};
     loaded_[0].rows = block;
@@ -33,11 +55,12 @@ void Viability::scanPartition(RowRange partition) {
     }
     if (block.begin == partition.begin) return;
     rest.end = block.begin;
-    state = dfa.restartFrom(after);
+    state = restart(dfa, after);
   }
 }
 
 void Viability::load(RowId row) {
+  ++epoch_;
   std::swap(loaded_[0], loaded_[1]);
   Block& block = loaded_[0];
   if (block.rows.contains(row)) return;
@@ -45,7 +68,7 @@ void Viability::load(RowId row) {
   const Checkpoint& checkpoint =
       *std::ranges::partition_point(checkpoints_, [&](const Checkpoint& later) { return later.rows.begin > row; });
   block.rows = checkpoint.rows;
-  block.dfa->scan(block.rows, block.dfa->restartFrom(checkpoint.after), states_.data(), false);
+  block.dfa->scan(block.rows, restart(*block.dfa, checkpoint.after), states_.data(), false);
 }
 
 }  // namespace rowrex

@@ -16,9 +16,19 @@ class Viability {
     std::unique_ptr<BackwardDfa> dfa;
   };
 
-  Viability(const MatchClause& clause, const RowSymbols& symbols, uint32_t rows, RunContext& context);
+  Viability(const MatchClause& clause, RowSymbols& symbols, bool forStream, RunContext& context);
 
-  void scanPartition(RowRange partition);
+  /// If the partition may grow, rows that have yet to arrive count as satisfying every variable.
+  void scanPartition(RowRange partition, bool mayGrow);
+
+  /// How far the states of a stream's partition were known when it was last scanned. The default stands for none.
+  struct Scan {
+    RowId end = 0;
+    uint32_t epoch = 0;
+  };
+  /// Brings them up to date.
+  void rescan(RowRange rows, Scan& scan, bool mayGrow);
+  bool isOpen(RowId row, PositionId start) { return blockAt(row).dfa->isOpen(states_[row], start); }
 
   /// Makes the states of the block around this row valid, which can invalidate those of other blocks.
   const Block& blockAt(RowId row) {
@@ -32,15 +42,21 @@ class Viability {
   /// What it takes to compute a block again.
   struct Checkpoint {
     RowRange rows;
+    /// Empty at the partition's end.
     std::vector<SetWord> after;
   };
 
   std::unique_ptr<BackwardDfa> makeDfa() const;
+  DfaState restart(BackwardDfa& dfa, std::span<const SetWord> after);
   void load(RowId row);
 
   const MatchClause& clause_;
-  const RowSymbols& symbols_;
+  RowSymbols& symbols_;
+  bool forStream_;
   RunContext& context_;
+  bool mayGrow_ = false;
+  /// Counts up whenever states lose their meaning.
+  uint32_t epoch_ = 1;
   Buffer<DfaState> states_;
   /// From the partition's end to its start.
   std::vector<Checkpoint> checkpoints_;

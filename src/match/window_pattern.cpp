@@ -10,7 +10,8 @@ namespace rowrex {
 WindowMatches matchInWindow(const MatchClause& clause, WindowSearch search, const Relation& input,
                             std::span<const RowId> bounds, RunContext& context) {
   const bool cutsPartitions = search.rowsFollowing < input.size();
-  Matcher matcher(clause, input, bounds, cutsPartitions, context);
+  RowSymbols symbols(clause, input, bounds, context);
+  Matcher matcher(clause, input, symbols, cutsPartitions ? Matcher::Mode::Frames : Matcher::Mode::Partitions, context);
   Measurer measurer(clause, input, context);
   MatchBatch batch;
   Buffer<MeasurePoint> points;
@@ -46,7 +47,7 @@ WindowMatches matchInWindow(const MatchClause& clause, WindowSearch search, cons
       while (start < startsEnd) {
         if (start - row >= lookBack && failed.contains(start)) {
           start = failed.end;
-        } else if (matcher.match({start, 1, partition, frame}, batch.labels)) {
+        } else if (matcher.match({start, 1, partition, frame}, batch.labels) == Outcome::Found) {
           break;
         } else {
           ++start;
@@ -58,11 +59,9 @@ WindowMatches matchInWindow(const MatchClause& clause, WindowSearch search, cons
         ++row;
         continue;
       }
-      const auto labels = std::span(batch.labels).subspan(firstLabel);
-      const Match match{start, static_cast<uint32_t>(labels.size()), 1, firstLabel, frame};
-      points.push_back({static_cast<uint32_t>(batch.matches.size()), match.labelsEnd()});
-      batch.matches.push_back(match);
-      result.frames[row] = {start, start + match.length};
+      const auto labels = batch.add(start, 1, firstLabel, frame);
+      points.push_back({static_cast<uint32_t>(batch.matches.size() - 1), batch.matches.back().labelsEnd()});
+      result.frames[row] = {start, start + static_cast<uint32_t>(labels.size())};
       matchOfRow[row] = matches++;
       row = labels.empty() || clause.afterMatch.skip == Skip::ToNextRow ? row + 1 : matcher.resumeAfter(start, labels);
       if (batch.isFull()) flush();

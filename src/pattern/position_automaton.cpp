@@ -113,11 +113,24 @@ PositionAutomaton::PositionAutomaton(const Nfa& nfa) : positions_(kFirstTaking) 
     position.accept = closure.search(origins[id], id == start(true), [&](StateId state) {
       const PositionId successor = positionOf[state];
       successors_.push_back(successor);
+      if (id < kFirstTaking) positions_[successor].isFirst = true;
       if (id == start(true)) return;  // a search has only one of the two starts
       positions_[successor].isJoin = reached[successor];
       reached[successor] = true;
     });
     position.successorCount = successors_.size() - position.firstSuccessor;
+  }
+  findWaysOn();
+}
+
+void PositionAutomaton::findWaysOn() {
+  const auto isLive = [&](PositionId id) { return positions_[id].canGoOn || accepts(id, true); };
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (PositionId id = 0; id < size(); ++id) {
+      if (!positions_[id].canGoOn && std::ranges::any_of(successors(id), isLive))
+        positions_[id].canGoOn = changed = true;
+    }
   }
 }
 

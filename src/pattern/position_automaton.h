@@ -22,6 +22,10 @@ class PositionAutomaton {
     Accept accept = Accept::Never;
     /// Whether more than one position leads here.
     bool isJoin = false;
+    /// Whether a match can begin with it.
+    bool isFirst = false;
+    /// Whether further rows could lead from here to a match.
+    bool canGoOn = false;
     uint32_t firstSuccessor = 0;
     uint32_t successorCount = 0;
     Span span;
@@ -47,6 +51,8 @@ class PositionAutomaton {
   }
 
  private:
+  void findWaysOn();
+
   std::vector<Position> positions_;
   std::vector<PositionId> successors_;
 };

@@ -9,17 +9,10 @@
 #include <bit>
 
 namespace rowrex {
-namespace {
-
-SetWord bitOf(uint32_t member) { return SetWord{1} << (member % kSetWordBits); }
-
-void insert(std::vector<SetWord>& set, uint32_t member) { set[member / kSetWordBits] |= bitOf(member); }
-
-}  // namespace
 
 void ReverseAutomaton::SparseSet::add(uint32_t member) {
   if (words_.empty() || words_.back().first != member / kSetWordBits) words_.emplace_back(member / kSetWordBits, 0);
-  words_.back().second |= bitOf(member);
+  insertMember(&words_.back().second, member % kSetWordBits);
 }
 
 void ReverseAutomaton::SparseSet::addTo(SetWord* set) const {
@@ -36,14 +29,14 @@ ReverseAutomaton::ReverseAutomaton(const PositionAutomaton& automaton, size_t va
       positionsOfVariable_(variables) {
   for (PositionId id = PositionAutomaton::kFirstTaking; id < automaton.size(); ++id) {
     positionsOfVariable_[automaton[id].variable].add(id);
-    if (automaton.accepts(id, false)) insert(acceptingAlways_, id);
-    if (automaton.accepts(id, true)) insert(acceptingAtEnd_, id);
+    if (automaton.accepts(id, false)) insertMember(acceptingAlways_.data(), id);
+    if (automaton.accepts(id, true)) insertMember(acceptingAtEnd_.data(), id);
     if (automaton.accepts(id, false)) continue;  // viable whatever follows
     for (const PositionId successor : automaton.successors(id)) {
       if (successor + 1 == id) {
-        insert(stepsDown_, id);
+        insertMember(stepsDown_.data(), id);
       } else {
-        insert(jumpTargets_, successor);
+        insertMember(jumpTargets_.data(), successor);
         jumpSources_[successor].add(id);
       }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,17 @@ inline constexpr uint32_t kSetWordBits = 64;
 
 inline bool setContains(const SetWord* set, uint32_t member) {
   return (set[member / kSetWordBits] >> (member % kSetWordBits) & 1) != 0;
+}
+
+inline void insertMember(SetWord* set, uint32_t member) {
+  set[member / kSetWordBits] |= SetWord{1} << (member % kSetWordBits);
+}
+
+template <class OnMember>
+void forEachMember(std::span<const SetWord> set, OnMember onMember) {
+  for (uint32_t word = 0; word < set.size(); ++word) {
+    for (SetWord bits = set[word]; bits != 0; bits &= bits - 1) onMember(word * kSetWordBits + std::countr_zero(bits));
+  }
 }
 
 /// The transition function of the backward DFA. A state is the set of positions that can take a given row and go on

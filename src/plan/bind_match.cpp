@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "plan/bind_within.h"
 #include "plan/match_expr_binder.h"
 #include "plan/warnings.h"
 
@@ -107,9 +108,11 @@ Scope outputScope(Binder& binder, const ast::Recognize& written, const plan::Rec
 }  // namespace
 
 MatchClause bindRowPattern(Binder& binder, const ast::RowPattern& pattern, const Scope& input, bool inWindow,
-                           std::vector<Computed>& inputColumns) {
+                           std::span<plan::SortKey> orderBy, std::vector<Computed>& inputColumns) {
   const PatternNames names(pattern);
   MatchClause clause{.pattern = pattern.compiled, .patternSpan = pattern.pattern.span};
+  if (pattern.within) clause.within = bindWithin(binder, *pattern.within, input, orderBy, inputColumns);
+  clause.showsTimeouts = pattern.showsTimeouts;
   addSets(clause, pattern, names);
   const ast::AfterMatch& after = pattern.afterMatch;
   clause.afterMatch = {.skip = after.skip, .setName = after.target.text, .span = after.span};
@@ -152,7 +155,7 @@ Bound bindRecognize(Binder& binder, const ast::Recognize& written, Span span) {
                                                  : (isColumn ? key.path.back().text : written.partitionTexts[i]));
   }
   op.orderBy = ExprBinder(binder, input.scope, "ORDER BY").bindSortKeys(written.orderBy);
-  op.clause = bindRowPattern(binder, written.pattern, input.scope, false, inputColumns);
+  op.clause = bindRowPattern(binder, written.pattern, input.scope, false, op.orderBy, inputColumns);
   op.clause.rowsPerMatch = written.rows;
 
   Scope output = outputScope(binder, written, op, input.scope);

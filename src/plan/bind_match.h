@@ -7,6 +7,6 @@ namespace rowrex {
 /// Binds what MATCH_RECOGNIZE and a window's pattern have in common. It may add to `inputColumns`, which are to be
 /// computed on the input first.
 MatchClause bindRowPattern(Binder& binder, const ast::RowPattern& pattern, const Scope& input, bool inWindow,
-                           std::vector<Computed>& inputColumns);
+                           std::span<plan::SortKey> orderBy, std::vector<Computed>& inputColumns);
 
 }  // namespace rowrex

@@ -90,16 +90,16 @@ plan::Window& WindowBinder::windowFor(const Parts& parts) {
     if (known.pattern == parts.pattern && (parts.pattern != nullptr || sameOrder(known.op, op))) return known.op;
   }
   binder_.countSource(parts.span);
-  if (parts.pattern != nullptr) op.pattern = bindPattern(parts);
+  if (parts.pattern != nullptr) op.pattern = bindPattern(parts, op.orderBy);
   return windows_.emplace_back(std::move(op), parts.pattern).op;
 }
 
-plan::Window::RowPattern WindowBinder::bindPattern(const Parts& parts) {
+plan::Window::RowPattern WindowBinder::bindPattern(const Parts& parts, std::span<plan::SortKey> orderBy) {
   for (const Pattern::Op op : {Pattern::Op::PartitionStart, Pattern::Op::PartitionEnd}) {
     if (const Pattern* anchor = parts.pattern->pattern.find(op))
       compileError("invalid_pattern", "a pattern in a window cannot use `^` or `$`", anchor->span);
   }
-  return {bindRowPattern(binder_, *parts.pattern, expressions_.scope(), true, inputColumns_),
+  return {bindRowPattern(binder_, *parts.pattern, expressions_.scope(), true, orderBy, inputColumns_),
           static_cast<uint32_t>(bindFrame(parts.frame).end), parts.pattern->seek};
 }
 

@@ -40,7 +40,7 @@ class WindowBinder {
 
   Parts partsOf(const ast::Window& window) const;
   plan::Window& windowFor(const Parts& parts);
-  plan::Window::RowPattern bindPattern(const Parts& parts);
+  plan::Window::RowPattern bindPattern(const Parts& parts, std::span<plan::SortKey> orderBy);
   plan::Frame bindFrame(const ast::Frame* frame);
   const Expr* bindMeasure(const ast::Name& name, const Parts& parts);
   Type bindFunction(const ast::Expr& call, plan::WindowCall& bound);

@@ -28,6 +28,7 @@ PatternFunction patternFunctionNamed(std::string_view name) {
                                                                    {"last_value", Last},
                                                                    {"classifier", Classifier},
                                                                    {"match_number", MatchNumber},
+                                                                   {"match_timed_out", TimedOut},
                                                                    {"match_sequence_number", RowInMatch},
                                                                    {"match_row_number", RowInMatch}});
   const auto found = std::ranges::find(kNames, name, [](const auto& entry) { return entry.first; });
@@ -170,8 +171,14 @@ const Expr* MatchExprBinder::bindCall(const ast::Expr& call) {
     if (enclosing_ && enclosing_->aggregateReads == nullptr) refuseNesting(call);
     return rowCount(kAllVariables, false, call.span);
   }
-  if (shared_.inWindow) compileError("invalid_navigation", "a pattern in a window has no MATCH_NUMBER", call.span);
-  return intern({.source = Source::MatchNumber}, Kind::Bigint, call.span);
+  if (shared_.inWindow)
+    compileError("invalid_navigation", concat("a pattern in a window has no ", asciiUpper(call.text)), call.span);
+  if (function == PatternFunction::MatchNumber) return intern({.source = Source::MatchNumber}, Kind::Bigint, call.span);
+  if (defined_)
+    compileError("invalid_navigation", "MATCH_TIMED_OUT cannot stand in DEFINE, where the attempt is not over yet",
+                 call.span, "use it in MEASURES");
+  if (!shared_.clause.showsTimeouts) return builder().boolean(false, call.span);
+  return makeIsNull(builder(), intern({.source = Source::MatchNumber}, Kind::Bigint, call.span), call.span);
 }
 
 const Expr* MatchExprBinder::bindClassifier(const ast::Expr& call) {

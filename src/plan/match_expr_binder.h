@@ -6,7 +6,7 @@
 
 namespace rowrex {
 
-enum class PatternFunction : uint8_t { None, Prev, Next, First, Last, Classifier, MatchNumber, RowInMatch };
+enum class PatternFunction : uint8_t { None, Prev, Next, First, Last, Classifier, MatchNumber, RowInMatch, TimedOut };
 
 /// PREV, CLASSIFIER and the like, by their names in lower case.
 PatternFunction patternFunctionNamed(std::string_view name);

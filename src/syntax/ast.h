@@ -102,6 +102,12 @@ struct AfterMatch {
   Span span;
 };
 
+struct Within {
+  Expr bound;
+  /// What it measures, if the input has such a column. Else that is the first sort key.
+  std::optional<Name> timeColumn;
+};
+
 /// What MATCH_RECOGNIZE and a window with a pattern have in common.
 struct RowPattern {
   std::vector<NamedExpr> measures;
@@ -112,6 +118,8 @@ struct RowPattern {
   std::vector<Name> variables;
   /// It depends on the text alone, so it is cached with the tree.
   std::shared_ptr<const CompiledPattern> compiled;
+  std::optional<Within> within;
+  bool showsTimeouts = false;
   std::vector<Subset> subsets;
   std::vector<NamedExpr> definitions;
 };

@@ -53,6 +53,12 @@ ast::Recognize TreeBuilder::recognize(Sql::RecognizedContext* context, ast::Sour
                         .orderBy = orderBy(context->orderBy()),
                         .rows = rowsPerMatch(context->rowsPerMatch()),
                         .pattern = rowPattern(context->rowPattern(), context->measures())};
+  if (auto* rows = context->rowsPerMatch(); rows != nullptr && rows->TIMEOUT() != nullptr) {
+    result.pattern.showsTimeouts = true;
+    if (!result.pattern.within)
+      compileError("invalid_pattern", "SHOW TIMEOUT MATCHES needs a deadline", spanOf(rows),
+                   "add one after the pattern, as in WITHIN INTERVAL '15' MINUTE");
+  }
   if (context->partitionBy() != nullptr) {
     for (auto* key : context->partitionBy()->expression()) result.partitionTexts.push_back(sourceText(key));
   }
@@ -65,10 +71,7 @@ ast::Recognize TreeBuilder::recognize(Sql::RecognizedContext* context, ast::Sour
 
 ast::RowPattern TreeBuilder::rowPattern(Sql::RowPatternContext* context, Sql::MeasuresContext* measures) {
   ast::RowPattern result{.afterMatch = afterMatch(context->afterMatch()), .seek = context->SEEK() != nullptr};
-  if (context->WITHIN() != nullptr) {
-    unsupported("WITHIN", spanOf(*context->WITHIN()->getSymbol()),
-                "bound the match in DEFINE, as in `ts <= FIRST(ts) + INTERVAL '5' MINUTE`");
-  }
+  if (context->WITHIN() != nullptr) result.within = {expression(context->expression())};
   for (auto* measure : measures != nullptr ? measures->measure() : std::vector<Sql::MeasureContext*>()) {
     if (measure->alias == nullptr && measure->bareAlias == nullptr) {
       compileError("syntax_error", "this measure has no name", spanOf(measure), "add `AS` and a name after it");

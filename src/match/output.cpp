@@ -1,0 +1,68 @@
+#include "match/output.h"
+
+namespace rowrex {
+
+void Output::add(const MatchBatch& batch) {
+  context_.spend(batch.labels.size());
+  if (mode_ == RowsPerMatch::One) {
+    addOneRowPerMatch(batch);
+  } else {
+    addAllRowsPerMatch(batch);
+  }
+  context_.limits().checkOutputRows(rows_.size());
+  measurer_.add(batch, points_);
+}
+
+OutputRows Output::finish() {
+  Relation measures = measurer_.finish();
+  if (mode_ == RowsPerMatch::AllWithUnmatched) measures = measures.select(share(std::move(pointOfRow_)));
+  return {std::move(rows_), std::move(measures)};
+}
+
+void Output::addOneRowPerMatch(const MatchBatch& batch) {
+  points_.resize(batch.matches.size());
+  MeasurePoint* points = points_.data();
+  RowId* rows = rows_.extend(points_.size());
+  for (uint32_t index = 0; const Match& match : batch.matches) {
+    rows[index] = match.visible.begin;
+    points[index] = {index, match.labelsEnd()};
+    ++index;
+  }
+}
+
+void Output::addAllRowsPerMatch(const MatchBatch& batch) {
+  points_.resize(batch.labels.size() + batch.matches.size());
+  MeasurePoint* point = points_.data();
+  const Label* labels = batch.labels.data();
+  const MatchBatch::Gap* gap = batch.gaps.begin();
+  const auto addGapsBefore = [&](uint32_t match) {
+    for (; gap != batch.gaps.end() && gap->matchesBefore == match; ++gap) {
+      for (RowId row = gap->rows.begin; row < gap->rows.end; ++row) {
+        rows_.push_back(row);
+        pointOfRow_.push_back(kNoRow);
+      }
+    }
+  };
+  for (uint32_t index = 0; const Match match : batch.matches) {
+    addGapsBefore(index);
+    const size_t firstRow = rows_.size();
+    RowId* row = rows_.extend(match.length + 1);
+    if (match.length == 0 && mode_ != RowsPerMatch::AllOmitEmpty) {
+      *row++ = match.start;
+      *point++ = {index, match.labelsEnd()};
+    }
+    for (uint32_t label = match.firstLabel; label < match.labelsEnd(); ++label) {
+      if (labels[label].excluded()) continue;
+      *row++ = match.rowOfLabel(label);
+      *point++ = {index, label + 1};
+    }
+    rows_.resize(row - rows_.data());
+    ++index;
+    if (mode_ != RowsPerMatch::AllWithUnmatched) continue;
+    for (size_t added = firstRow; added < rows_.size(); ++added) pointOfRow_.push_back(pointCount_++);
+  }
+  addGapsBefore(batch.matches.size());
+  points_.resize(point - points_.data());
+}
+
+}  // namespace rowrex

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "match/measurer.h"
+
+namespace rowrex {
+
+/// A clause's output rows.
+struct OutputRows {
+  /// For each, the row of the input that it stands for. For ONE ROW PER MATCH, any of its partition.
+  RowIds rows;
+  Relation measures;
+};
+
+/// Turns matches into output rows, as ONE ROW or ALL ROWS PER MATCH asks.
+class Output {
+ public:
+  Output(const MatchClause& clause, const Relation& input, RunContext& context)
+      : mode_(clause.rowsPerMatch), context_(context), measurer_(clause, input, context) {}
+
+  void add(const MatchBatch& batch);
+  OutputRows finish();
+
+ private:
+  void addOneRowPerMatch(const MatchBatch& batch);
+  void addAllRowsPerMatch(const MatchBatch& batch);
+
+  RowsPerMatch mode_;
+  RunContext& context_;
+  Measurer measurer_;
+  RowIds rows_;
+  Buffer<MeasurePoint> points_;
+  // For WITH UNMATCHED ROWS: each output row's measures.
+  RowIds pointOfRow_;
+  uint32_t pointCount_ = 0;
+};
+
+}  // namespace rowrex
