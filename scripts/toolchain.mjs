@@ -83,7 +83,8 @@ export function installNodePackages() {
   const marker = join(root, 'node_modules/.rowrex-lock');
   const lock = sha256(readFileSync(join(root, 'package-lock.json')));
   if (existsSync(marker) && readFileSync(marker, 'utf8') === lock) return;
-  run('npm', ['ci', '--include=dev', '--ignore-scripts']);
+  // Inside `npm install --global` or `npm pack --dry-run`, this npm would inherit those settings.
+run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-global', '--no-dry-run']);
   writeFileSync(marker, lock);
 }
 
