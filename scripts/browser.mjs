@@ -6,17 +6,20 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { findProgram, root } from './process.mjs';
 
-const installedChromium = () =>
-  process.env.ROWREX_CHROMIUM ?? findProgram(['chromium', 'chromium-browser', 'google-chrome']);
+/** @returns {Promise<import('playwright-core').Browser>} */
+export function launchChromium() {
+  const executablePath = process.env.ROWREX_CHROMIUM ?? findProgram(['chromium', 'chromium-browser', 'google-chrome']);
+  if (!executablePath) throw new Error('No Chromium or Chrome is on PATH. Install one, or name it in ROWREX_CHROMIUM.');
+  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+}
 
 /**
  * Gives the action a blank page from which it can import the modules in /dist and /bench, or go to /web/.
  * @template T @param {(page: import('playwright-core').Page) => Promise<T>} action @returns {Promise<T>}
  */
 export async function withPackagePage(action) {
-  const executablePath = installedChromium();
-  if (!executablePath) throw new Error('No Chromium or Chrome is on PATH. Install one, or name it in ROWREX_CHROMIUM.');
-  const server = createServer(async (request, response) => {
+  const browser = await launchChromium();
+const server = createServer(async (request, response) => {
     const isModule = /^\/(dist|bench)\/[\w-]+\.m?js$/.test(request.url);
     const file = isModule ? request.url : request.url === '/web/' && 'web/index.html';
     response.setHeader('Content-Type', isModule ? 'text/javascript' : 'text/html');
@@ -25,7 +28,7 @@ export async function withPackagePage(action) {
     response.end(file ? await readFile(join(root, file)).catch(() => '') : '<!doctype html><title>rowrex</title>');
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  
   try {
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
