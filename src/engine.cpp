@@ -6,7 +6,9 @@
 
 #include "core/excerpt.h"
 #include "core/text.h"
+#include "explain.h"
 #include "plan/binder.h"
+#include "plan/pushdown.h"
 #include "plan/special_calls.h"
 
 namespace rowrex {
@@ -38,7 +40,15 @@ QueryResult Engine::run(const QueryText& text, Catalog& catalog, RunOptions opti
 }
 
 std::unique_ptr<plan::Query> Engine::bind(const ast::Query& query, Catalog& catalog, RunContext& context) const {
-  return bindStatement(query, catalog, userFunctions_.registry(), context.host(), context.now());
+  auto bound = bindStatement(query, catalog, userFunctions_.registry(), context.host(), context.now());
+  addPartitionFilters(*bound);
+  return bound;
+}
+
+nlohmann::json Engine::explain(const QueryText& text, Catalog& catalog, RunOptions options) {
+  RunContext context(host_, std::move(options));
+  const auto query = compile(text);
+  return explanationOf(*bind(*query, catalog, context), text.text);
 }
 
 void Engine::defineFunction(const UserFunction& function) {

@@ -21,6 +21,7 @@ class Engine {
   QueryResult run(const QueryText& text, Catalog& catalog, RunOptions options = {});
   /// The plan that `run` would execute.
   std::unique_ptr<plan::Query> bind(const ast::Query& query, Catalog& catalog, RunContext& context) const;
+  nlohmann::json explain(const QueryText& text, Catalog& catalog, RunOptions options = {});
   void defineFunction(const UserFunction& function);
 
  private:

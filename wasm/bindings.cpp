@@ -1,6 +1,8 @@
 // The module's interface. wasm/src/module.d.ts is its other half.
 #include <emscripten/bind.h>
 
+#include <nlohmann/json.hpp>
+
 #include "arguments.h"
 #include "core/text.h"
 #include "engine.h"
@@ -54,6 +56,14 @@ class JsEngine {
     });
   }
 
+  val explain(const val& written, val catalog, const val& options) {
+    const QueryText query = queryTextOf(written);
+    return guarded(query.text, [&] {
+      JsCatalog tables(std::move(catalog));
+      return toJsString(engine_.explain(query, tables, runOptionsOf(options)).dump());
+    });
+  }
+
   val defineFunction(const std::string& name, const val& arguments, const std::string& result, bool isAggregate,
                      bool takesNulls) {
     return guarded({}, [&] {
@@ -102,6 +112,7 @@ EMSCRIPTEN_BINDINGS(rowrex) {
       .constructor<val>()
       .function("compile", &JsEngine::compile)
       .function("run", &JsEngine::run)
+      .function("explain", &JsEngine::explain)
       .function("defineFunction", &JsEngine::defineFunction)
       .function("settle", &JsEngine::settle);
 }

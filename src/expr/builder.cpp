@@ -50,9 +50,7 @@ const Expr* ExprBuilder::lateCall(std::string_view name, Body body, Type type, E
 
 const Expr* ExprBuilder::call(std::string_view name, Body body, Type type, Exprs arguments, Span span,
                               const void* data) {
-  const auto isNull = [](const Expr* argument) {
-    return argument->isConstant() ? argument->constant.isNull() : argument->type == Kind::Null;
-  };
+  const auto isNull = [](const Expr* argument) { return argument->isConstant() && argument->constant.isNull(); };
   if (body.sees == Body::Sees::Values && std::ranges::any_of(arguments, isNull)) return null(type, span);
   const Expr* expr = lateCall(name, body, type, std::move(arguments), span, data);
   if (!std::ranges::all_of(expr->arguments, &Expr::isConstant)) return expr;

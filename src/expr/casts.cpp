@@ -129,6 +129,7 @@ std::optional<int> coercionCost(const Expr& value, Type to) {
 }
 
 const Expr* coerce(ExprBuilder& builder, const Expr* value, Type to) {
+  if (value->type == Kind::Null && to != Kind::Null) return builder.call(kAssumeType, {cast}, to, {value}, value->span);
   if (value->type == Kind::Double && to == Kind::Bigint)
     return builder.call("whole", strictBody<whole>(), to, {value}, value->span);
   if (value->type.isTime() && to == Kind::Varchar) return builder.call("iso_text", {isoText}, to, {value}, value->span);

@@ -6,6 +6,10 @@
 
 namespace rowrex {
 
+/// The call that gives a column without values the type that its use asks for. Unlike a CAST, it says nothing of what
+/// would happen to values.
+inline constexpr std::string_view kAssumeType = "assume type";
+
 bool canCast(Type from, Type to);
 /// `orNull` is TRY_CAST.
 const Expr* castTo(ExprBuilder& builder, const Expr* value, Type to, Span span, bool orNull = false);

@@ -1,5 +1,7 @@
 #include "expr/registry.h"
 
+#include "expr/casts.h"
+
 namespace rowrex {
 
 const Registry& Registry::builtIn() {
@@ -47,8 +49,13 @@ const Expr* makeCall(ExprBuilder& builder, const Registry::Entry& entry, Exprs a
   const std::string_view name = entry.signatures[0]->name();
   const Resolution resolution = resolveOverload(builder, name, entry.signatures, arguments, span);
   const Function& function = *entry.functions[resolution.overload];
-  if (function.expand != nullptr) return function.expand(builder, std::move(arguments), span);
-  return builder.call(name, function.body, resolution.resultType, std::move(arguments), span);
+  if (function.expand == nullptr)
+    return builder.call(name, function.body, resolution.resultType, std::move(arguments), span);
+  // FLOOR of a bigint expands to its argument, but FLOOR of an untyped column must not pass for that column.
+  for (const Expr*& argument : arguments) {
+    if (argument->isCall(kAssumeType)) argument = castTo(builder, argument->arguments[0], argument->type, span);
+  }
+  return function.expand(builder, std::move(arguments), span);
 }
 
 const Expr* makeCall(ExprBuilder& builder, std::string_view name, Exprs arguments, Span span) {

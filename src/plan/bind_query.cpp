@@ -69,6 +69,7 @@ Bound bindUnionAll(Binder& binder, std::vector<Bound> parts, std::span<const ast
   // `SELECT *` from a table without rows or column names fits any other part, and adds nothing to it.
   std::vector<size_t> shaped;
   for (size_t i = 0; i < parts.size(); ++i) {
+    if (parts.size() > 1) parts[i].scope.readOpenTables();
     if (parts[i].scope.openTables.empty() || !isEmpty(parts[i].node)) shaped.push_back(i);
   }
   if (shaped.size() <= 1) return std::move(parts[shaped.empty() ? 0 : shaped[0]]);

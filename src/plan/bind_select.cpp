@@ -221,6 +221,7 @@ class SelectBinder : public ExprBinder {
       });
     }
     node_ = binder().project(node_, std::move(computed));
+    if (select_.distinct) output_.readOpenTables();
     if (select_.distinct) node_ = binder().add(std::move(distinct), {node_});
     if (!sort.keys.empty()) node_ = binder().add(std::move(sort), {node_});
   }

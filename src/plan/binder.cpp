@@ -16,6 +16,7 @@ std::unique_ptr<plan::Query> bindStatement(const ast::Query& query, Catalog& cat
   Binder binder(*result, catalog, userFunctions);
   const Bound bound = bindQuery(binder, query);
   result->root = bound.node;
+  bound.scope.readOpenTables();
 
   std::vector<std::string> names = outputNames(bound.scope);
   for (size_t i = 0; i < names.size(); ++i) {
@@ -62,7 +63,7 @@ ColumnId Binder::addSourceColumn(plan::Scan& scan, std::string name) {
 const Expr* Binder::read(ColumnId id, Span span) {
   ColumnInfo& info = columns_[static_cast<size_t>(id)];
   if (plan::Scan* scan = std::exchange(info.scan, nullptr)) {
-    scan->columns.push_back({id, catalog_.load(scan->table, info.name)});
+    scan->columns.push_back({id, catalog_.load(scan->table, info.name), info.name});
     info.type = scan->columns.back().column->type;
   }
   return builder().column(id, info.type, span);
@@ -77,6 +78,7 @@ const Expr* Binder::withSharedSet(const Expr* in, Exprs operands) {
   if (!in->isCall("in")) return in;
   const Expr* written = builder().lateCall(in->name, {}, in->type, std::move(operands), in->span, nullptr);
   const void* set = setOfList_.try_emplace(inLists_.add(written, addColumn(in->type)), in->data).first->second;
+  query_.inLists[set] = written;
   return builder().lateCall(in->name, in->body, in->type, in->arguments, in->span, set);
 }
 
@@ -85,6 +87,10 @@ std::optional<ColumnId> Binder::findColumn(const Scope& scope, PathView path) {
   for (size_t split = path.size(); split-- > 0;) {
     for (const Scope::OpenTable& table : scope.openTables) {
       if (!qualifies(path.first(split), table.qualifier)) continue;
+      for (const Scope::OpenTable& other : scope.openTables) {
+        if (other.scan != table.scan && qualifies(path.first(split), other.qualifier))
+          other.scan->namesAreGuessed = table.scan->namesAreGuessed = true;
+      }
       const std::string name = dotted(path.subspan(split));
       const auto [known, isNew] = openColumns_.try_emplace({table.scan, foldCase(name, builder().host())});
       if (isNew) known->second = addSourceColumn(*table.scan, name);
@@ -103,6 +109,7 @@ std::optional<ColumnId> Binder::findColumn(const Scope& scope, PathView path) {
 
 void Binder::widen(Scope& scope, size_t columns) {
   while (!scope.openTables.empty() && scope.fields.size() < columns) {
+    for (const Scope::OpenTable& table : scope.openTables) table.scan->namesAreGuessed = true;
     const std::string name = concat("_col", scope.fields.size());
     scope.fields.push_back(makeField(name, addSourceColumn(*scope.openTables[0].scan, name)));
   }

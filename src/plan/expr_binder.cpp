@@ -70,8 +70,8 @@ std::vector<plan::SortKey> ExprBinder::bindSortKeys(std::span<const ast::SortKey
 }
 
 const Expr* ExprBinder::bindColumn(PathView path) {
+  if (const Expr* call = scope_.find(path) == nullptr ? bindBareFunction(*this, path) : nullptr) return call;
   if (const auto id = binder_.findColumn(scope_, path)) return binder_.read(*id, spanOf(path));
-  if (const Expr* call = bindBareFunction(*this, path)) return call;
   binder_.refuseUnknownColumn(scope_, path);
 }
 

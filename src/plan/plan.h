@@ -3,6 +3,7 @@
 // The logical plan: a tree of operators over columns that are named by id.
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <variant>
 
@@ -21,12 +22,17 @@ struct Scan {
   struct Read {
     ColumnId id;
     ColumnPtr column;
+    std::string name;
   };
 
   std::string table;
   uint32_t rows = 0;
   /// Only the columns that the query reads.
   std::vector<Read> columns;
+  /// For a table without column names: the query would also read columns that it does not name.
+  bool readsAll = false;
+  /// For such a table: some of `columns` stand for a place, or might be another table's.
+  bool namesAreGuessed = false;
 };
 
 /// Its inputs one after the other or, without inputs, one row for each part.
@@ -51,6 +57,8 @@ struct Recognize {
   std::vector<std::string> partitionNames;
   std::vector<SortKey> orderBy;
   MatchClause clause;
+  /// Later conditions on the keys alone. A partition that fails one need not be searched.
+  Exprs partitionFilter;
 };
 
 struct Aggregate {
@@ -168,6 +176,8 @@ struct Query {
   /// Inner ones first.
   std::vector<Subquery> subqueries;
   std::vector<Diagnostic> warnings;
+  /// By the data of an IN that has become a set: the call with its value and its list.
+  std::map<const void*, const Expr*> inLists;
 };
 
 }  // namespace rowrex::plan

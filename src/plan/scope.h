@@ -40,6 +40,10 @@ class Scope {
   const Field* find(PathView path) const;
   /// The part of `*` or `t.*` that this qualifier selects, with its hidden fields shown or dropped.
   Scope expand(PathView qualifier) const;
+  /// Notes that all columns are read, which for an open table includes those that have not been asked for.
+  void readOpenTables() const {
+    for (const OpenTable& table : openTables) table.scan->readsAll = true;
+  }
   void requalify(const Qualifier& qualifier);
   void rename(PathView names);
   std::vector<std::string> names() const;

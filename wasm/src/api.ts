@@ -1,6 +1,8 @@
 // What `rowrex` and `rowrex/slim` both export.
 export { Engine, type PreparedQuery } from './engine.js';
 export { type Phase, RowrexError } from './errors.js';
+export type * from './explanation.js';
+export type * from './filter.js';
 export { Result } from './result.js';
 export { Table } from './table.js';
 export type * from './types.js';

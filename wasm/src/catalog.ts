@@ -19,6 +19,8 @@ export class RunCatalog implements Catalog {
     private readonly params: Params,
     private readonly loader: Loader,
     private readonly exceptions: Exceptions,
+    /** Nothing will run, so a column of a stated type need not be read. */
+    private readonly typesOnly = false,
   ) {}
 
   tableNames(wanted: string): string[] | Thrown {
@@ -46,6 +48,7 @@ export class RunCatalog implements Catalog {
       if (resident && type === undefined) return resident;
       return this.#once(`${table.length} ${table} ${column}`, () => {
         const label = `column \`${column}\` of table \`${table}\``;
+        if (this.typesOnly && type !== undefined) return this.loader.load([], label, type);
         if (resident) return this.loader.convert(resident, label, type);
         return this.loader.load(
           (source instanceof Table ? undefined : source.columns.get(column)?.()) ?? [],

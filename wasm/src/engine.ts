@@ -2,9 +2,11 @@ import { queryTextOf, runOptionsOf } from './arguments.js';
 import { unwrap } from './boundary.js';
 import { RunCatalog } from './catalog.js';
 import { describeValue, inputError } from './errors.js';
+import type { Explanation } from './explanation.js';
+import { FilterTranslator } from './filter.js';
 import { Host } from './host.js';
 import { Loader } from './loader.js';
-import type { CoreEngine, Module } from './module.js';
+import type { CoreEngine, Module, Outcome, RunOptions } from './module.js';
 import {
   aggregateRules,
   checkOptions,
@@ -25,6 +27,8 @@ export interface PreparedQuery<R = Row> {
   run(tables?: Tables, params?: Params): Result<R>;
 }
 
+type CoreCall<T> = (catalog: RunCatalog, options: RunOptions) => Outcome<T>;
+
 function checkQuery(text: string, options: QueryOptions): void {
   checkQueryText(text);
   checkOptions(options, queryRules, 'the options');
@@ -33,12 +37,15 @@ function checkQuery(text: string, options: QueryOptions): void {
 
 /** Runs queries, synchronously. Made by {@link createEngine}. */
 export class Engine {
+  /** Translates filter text for pyarrow and PostgreSQL. */
+  readonly filter: FilterTranslator;
   readonly #host = new Host();
   readonly #module: Module;
   readonly #core: CoreEngine;
 
   /** @internal */
   constructor(module: Module) {
+    this.filter = new FilterTranslator(module);
     this.#module = module;
     this.#core = new module.Engine(this.#host.call);
   }
@@ -66,6 +73,17 @@ export class Engine {
         return this.#run(text, tables, options, { ...options.params, ...params });
       },
     };
+  }
+
+  /**
+   * Says how a query would run, and which rows and columns it needs of each table. The tables need no rows.
+   * @example engine.explain(sql, { orders: [] }).tables.orders.filter
+   * @throws {RowrexError}
+   */
+  explain(text: string, tables: Tables = {}, options: QueryOptions = {}): Explanation {
+    checkQuery(text, options);
+    const explain: CoreCall<string> = (catalog, run) => this.#core.explain(queryTextOf(text, options), catalog, run);
+    return JSON.parse(this.#withTables(tables, options, options.params ?? {}, explain, true));
   }
 
   /**
@@ -106,6 +124,14 @@ export class Engine {
   }
 
   #run<R>(text: string, tables: Tables, options: QueryOptions, params: Params): Result<R> {
+    return new Result<R>(
+      this.#withTables(tables, options, params, (catalog, run) =>
+        this.#core.run(queryTextOf(text, options), catalog, run),
+      ),
+    );
+  }
+
+  #withTables<T>(tables: Tables, options: QueryOptions, params: Params, call: CoreCall<T>, typesOnly = false): T {
     if (!isRecord(tables) || tables instanceof Table) {
       throw inputError(
         'invalid_argument',
@@ -114,11 +140,10 @@ export class Engine {
       );
     }
     return this.#host.during((exceptions) => {
-      const catalog = new RunCatalog(this, tables, params, new Loader(this.#module, this.#core, options), exceptions);
+      const loader = new Loader(this.#module, this.#core, options);
+      const catalog = new RunCatalog(this, tables, params, loader, exceptions, typesOnly);
       try {
-        return new Result<R>(
-          unwrap(this.#core.run(queryTextOf(text, options), catalog, runOptionsOf(options, exceptions)), exceptions),
-        );
+        return unwrap(call(catalog, runOptionsOf(options, exceptions)), exceptions);
       } finally {
         catalog.release();
       }

@@ -95,6 +95,8 @@ export interface ExportedResult {
 export interface CoreEngine {
   compile(query: QueryText): Outcome<boolean>;
   run(query: QueryText, catalog: Catalog, options: RunOptions): Outcome<ExportedResult>;
+  /** Gives JSON. */
+  explain(query: QueryText, catalog: Catalog, options: RunOptions): Outcome<string>;
   defineFunction(
     name: string,
     args: readonly string[],
@@ -114,7 +116,12 @@ export interface CoreEngine {
 /** `callee` is 0 for a built-in function, 1 for a user's function and 2 for a user's aggregate. */
 export type HostCall = (callee: number, name: string, args: unknown[]) => unknown;
 
+/** Those from `dnf` on give JSON. */
+export type FilterTarget = 'prefix' | 'expression' | 'psql' | 'dnf' | 'superset' | 'placeholders';
+
 export interface Module {
+  /** `types` holds each column's name, followed by its type. */
+  translateFilter(text: string, target: FilterTarget, types: string[]): Outcome<string>;
   Draft: new () => Draft;
   Engine: new (call: HostCall) => CoreEngine;
 }

@@ -3,7 +3,7 @@ import { describeValue, inputError } from './errors.js';
 import { isRecord } from './source.js';
 
 type Rule = [expected: string, test: (value: unknown) => boolean];
-type Rules = Record<string, Rule>;
+export type Rules = Record<string, Rule>;
 
 const object: Rule = ['an object', isRecord];
 const callable: Rule = ['a function', (value) => typeof value === 'function'];
@@ -62,8 +62,8 @@ export function checkOptions(options: unknown, rules: Rules, what: string, requi
   }
 }
 
-export function checkQueryText(text: unknown): void {
+export function checkQueryText(text: unknown, noun = 'query'): void {
   if (typeof text !== 'string')
-    throw inputError('invalid_argument', `the query must be a string, not ${describeValue(text)}`);
-  if (!text.isWellFormed()) throw inputError('invalid_argument', 'the query has half of a surrogate pair');
+    throw inputError('invalid_argument', `the ${noun} must be a string, not ${describeValue(text)}`);
+  if (!text.isWellFormed()) throw inputError('invalid_argument', `the ${noun} has half of a surrogate pair`);
 }
