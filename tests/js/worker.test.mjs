@@ -56,6 +56,13 @@ test('errors are those of the engine on this thread', async () => {
   await assert.rejects(engine.query('SELECT 1', { t: [{ x: Symbol() }] }), { code: 'invalid_data' });
 });
 
+test('the methods that run nothing answer as on this thread', async () => {
+  assert.deepEqual(await engine.explain(dips, { t: await engine.table(ticks) }), local.explain(dips, { t: ticks }));
+  const filter = "id > 9007199254740993 or day = DATE '2024-03-10'";
+  for (const method of ['toPrefixNotation', 'toPyarrowDnf', 'toPyarrowExpression', 'toPsql'])
+    assert.deepEqual(await engine.filter[method](filter), local.filter[method](filter));
+});
+
 test('calls run in order, each on the data as it was at the call', async () => {
   const x = [0];
   const calls = [1, 2, 3].map((value) => engine.query('SELECT x FROM t', { t: { x: x.fill(value) } }));

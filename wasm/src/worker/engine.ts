@@ -1,4 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import type { Explanation } from '../explanation.js';
+import type { DnfOptions, DnfTuple, FilterOptions, ParameterizedPsql, PsqlOptions } from '../filter.js';
 import { checkOptions, queryRules } from '../options.js';
 import type { Result } from '../result.js';
 import type { Table } from '../table.js';
@@ -21,8 +23,22 @@ export interface WorkerPreparedQuery<R = Row> {
   run(tables?: WorkerTables, params?: Params, options?: Abortable): Promise<Result<R>>;
 }
 
+export interface WorkerFilterTranslator {
+  toPrefixNotation(filter: string, options?: FilterOptions & Abortable): Promise<string>;
+  toPyarrowDnf(filter: string, options?: DnfOptions & Abortable): Promise<DnfTuple[][] | null>;
+  toPyarrowExpression(filter: string, options?: FilterOptions & Abortable): Promise<string>;
+  toPsql(filter: string, options?: PsqlOptions & Abortable & { placeholders?: false }): Promise<string>;
+  toPsql(filter: string, options: PsqlOptions & Abortable & { placeholders: true }): Promise<ParameterizedPsql>;
+}
+
 /** An engine on a thread of its own. Its methods are `Engine`'s, with promises, and run in the order of their calls. */
 export class WorkerEngine {
+  readonly filter: WorkerFilterTranslator = {
+    toPrefixNotation: this.#onText('filter.toPrefixNotation'),
+    toPyarrowDnf: this.#onText('filter.toPyarrowDnf'),
+    toPyarrowExpression: this.#onText('filter.toPyarrowExpression'),
+    toPsql: this.#onText<never>('filter.toPsql'),
+  };
   readonly #connection: Connection;
   #lastHandle = 0;
 
@@ -43,6 +59,10 @@ export class WorkerEngine {
         return this.query(text, tables, { ...options, signal, params: { ...options.params, ...params } });
       },
     };
+  }
+
+  explain(text: string, tables: WorkerTables = {}, options: QueryOptions & Abortable = {}): Promise<Explanation> {
+    return this.#call('explain', ['value', text], ['tables', tables], ['options', options]);
   }
 
   async table(data: Exclude<Data, Table>, options: ReadOptions & Abortable = {}): Promise<WorkerTable> {
@@ -78,6 +98,10 @@ export class WorkerEngine {
 
   [Symbol.dispose](): void {
     this.terminate();
+  }
+
+  #onText<T>(method: string): (text: string, options?: object) => Promise<T> {
+    return (text, options) => this.#call(method, ['value', text], ['options', options]);
   }
 
   async #call<T>(method: string, ...args: [Role, unknown][]): Promise<T> {
