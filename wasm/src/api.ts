@@ -1,8 +1,11 @@
 // What `rowrex` and `rowrex/slim` both export.
+
+export type * from './automata-types.js';
 export { Engine, type PreparedQuery } from './engine.js';
 export { type Phase, RowrexError } from './errors.js';
 export type * from './explanation.js';
 export type * from './filter.js';
 export { Result } from './result.js';
 export { Table } from './table.js';
+export type * from './trace-types.js';
 export type * from './types.js';
