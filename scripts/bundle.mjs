@@ -10,12 +10,13 @@ import { root, run } from './process.mjs';
 const entries = {
   index: 'index.ts',
   slim: 'slim.ts',
+  io: 'io/index.ts',
   worker: 'worker/browser.ts',
   'worker-node': 'worker/node.ts',
   module: 'embedded.ts', // for scripts/function-reference.mjs
 };
 /** For `require` where Node cannot load an ES module with it. */
-const commonJsEntries = ['index', 'slim', 'worker-node'];
+const commonJsEntries = ['index', 'slim', 'io', 'worker-node'];
 
 const sources = join(root, 'wasm/src');
 const dist = join(root, 'dist');

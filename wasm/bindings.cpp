@@ -72,15 +72,10 @@ class JsEngine {
     });
   }
 
-  /// `type` and `dateOrder` may be empty. A resident column is worth checking for order once.
-  val settle(const ColumnHandle& handle, const std::string& label, const std::string& type,
-             const std::string& dateOrder, bool resident) {
+  /// A resident column is worth checking for order once.
+  val settle(const ColumnHandle& handle, const val& request, bool resident) {
     return guarded({}, [&] {
-      ColumnRequest request{.label = label, .type = typeNamed(type)};
-      if (!type.empty() && !request.type)
-        inputError("unknown_type", concat("no type `", type, "`, which `types` gives for ", label), suggestType(type));
-      if (!dateOrder.empty()) request.dateOrder = dateOrder == "dmy" ? DateOrder::DayFirst : DateOrder::MonthFirst;
-      ColumnPtr column = settleType(handle.column, request, host_);
+      ColumnPtr column = settleType(handle.column, columnRequestOf(request), host_);
       if (resident) column->ascending = isAscending(*column);
       return val(ColumnHandle{std::move(column)});
     });
@@ -107,7 +102,9 @@ EMSCRIPTEN_BINDINGS(rowrex) {
       .function("textBytes", &Draft::textBytes)
       .function("textLengths", &Draft::textLengths)
       .function("addTexts", &Draft::addTexts)
-      .function("finish", &Draft::finish);
+      .function("finish", &Draft::finish)
+      .function("finishTimes", &Draft::finishTimes)
+      .function("finishCells", &Draft::finishCells);
   class_<JsEngine>("Engine")
       .constructor<val>()
       .function("compile", &JsEngine::compile)

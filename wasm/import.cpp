@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "arguments.h"
 #include "core/text.h"
+#include "exec/cells.h"
 
 namespace rowrex::wasm {
 namespace {
@@ -17,7 +19,32 @@ val resizedView(Buffer<Stored>& buffer, size_t size) {
   });
 }
 
+std::string textOr(const val& text) { return text.isString() ? text.as<std::string>() : ""; }
+
+CellStyle cellStyleOf(const val& style) {
+  return {.decimalMark = textOr(style["decimal"])[0],
+          .likelyDecimalMark = textOr(style["likelyDecimal"])[0],
+          .nulls = style["nulls"].isArray() ? stringsOf(style["nulls"]) : std::vector<std::string>(),
+          .areStrings = style["areStrings"].isTrue(),
+          .areFirstOfMany = style["isBatch"].isTrue()};
+}
+
 }  // namespace
+
+ColumnRequest columnRequestOf(const val& request) {
+  const std::string type = textOr(request["type"]);
+  ColumnRequest result{.label = textOr(request["label"]), .type = typeNamed(type)};
+  if (!type.empty() && !result.type)
+    inputError("unknown_type", concat("no type `", type, "`, which `types` gives for ", result.label),
+               suggestType(type));
+  const std::string order = textOr(request["dateOrder"]);
+  if (order == "dmy") result.dateOrder = DateOrder::DayFirst;
+  if (order == "mdy") result.dateOrder = DateOrder::MonthFirst;
+  if (order == "ymd") result.dateOrder = DateOrder::YearFirst;
+  if (val placeOf = request["placeOf"]; !placeOf.isUndefined())
+    result.placeOf = [placeOf = std::move(placeOf)](RowId row) { return textOr(placeOf(row)); };
+  return result;
+}
 
 val Draft::int32s(uint32_t rows) { return resizedView<int32_t>(column_.narrow, rows); }
 val Draft::int64s(uint32_t rows) { return resizedView<int64_t>(column_.wide, rows); }
@@ -46,6 +73,44 @@ val Draft::addTexts() {
   });
 }
 
+/// Arrow leaves what lies under a NULL undefined.
+void Draft::zeroNulls() {
+  for (RowId row = 0; row < column_.states.size(); ++row) {
+    if (column_.states[row] == State::Valid) continue;
+    if (column_.isNarrow()) {
+      column_.narrow[row] = 0;
+    } else {
+      column_.wide[row] = 0;
+    }
+  }
+}
+
+Buffer<std::string_view> Draft::rowTexts(bool emptyIsNull) {
+  bytes_.reserve(1);  // so that an empty text has data, unlike NULL
+  Buffer<std::string_view> texts(lengths_.size());
+  const char* next = bytes_.data();
+  for (RowId row = 0; row < texts.size(); next += lengths_[row++]) {
+    const bool isNull =
+        column_.mayHaveNulls() ? column_.states[row] != State::Valid : emptyIsNull && lengths_[row] == 0;
+    texts[row] = isNull ? std::string_view() : std::string_view(next, lengths_[row]);
+  }
+  return texts;
+}
+
+Column Draft::finishPicks(const Column& choices) {
+  const std::span<RowId> picks(reinterpret_cast<RowId*>(column_.narrow.data()), column_.size());
+  RowId highest = 0;
+  for (const RowId pick : picks) highest = std::max(highest, pick);
+  for (RowId row = 0; row < picks.size() && (highest >= choices.size() || column_.mayHaveNulls()); ++row) {
+    if (column_[row].isNull()) {
+      picks[row] = kNoRow;
+    } else if (picks[row] >= choices.size()) {
+      inputError("invalid_data", "an Arrow column points outside its dictionary or its elements");
+    }
+  }
+  return take(choices, picks);
+}
+
 Column Draft::finishTexts() {
   if (dictionary_->size() != codeOfSent_.size()) {
     for (int32_t& code : column_.narrow) code = codeOfSent_[code];
@@ -72,8 +137,13 @@ Column Draft::finishArrays(const Column& elements) const {
 
 val Draft::finish(const std::string& kind, const std::string& label, const val& elements) {
   return guarded({}, [&] {
+    zeroNulls();
     if (kind == "string") {
       column_ = finishTexts();
+    } else if (kind == "utf8") {
+      column_ = textColumn(rowTexts(false));
+    } else if (kind == "picks") {
+      column_ = finishPicks(*elements.as<const ColumnHandle&>().column);
     } else if (kind == "array") {
       column_ = finishArrays(*elements.as<const ColumnHandle&>().column);
     } else if (kind == "null") {
@@ -88,6 +158,21 @@ val Draft::finish(const std::string& kind, const std::string& label, const val& 
       column_.type = kind == "boolean" ? Kind::Boolean : Kind::Bigint;
     }
     return val(ColumnHandle{share(std::move(column_))});
+  });
+}
+
+val Draft::finishTimes(const std::string& type, double factor, double divisor, const std::string& label) {
+  return guarded({}, [&] {
+    zeroNulls();
+    return val(
+        ColumnHandle{share(fromTimeUnits(std::move(column_), typeNamed(type).value_or(Kind::Null),
+                                         static_cast<int64_t>(factor), static_cast<int64_t>(divisor), {label}))});
+  });
+}
+
+val Draft::finishCells(const val& request, const val& style) {
+  return guarded({}, [&] {
+    return val(ColumnHandle{share(readCells(rowTexts(true), cellStyleOf(style), columnRequestOf(request)))});
   });
 }
 

@@ -19,11 +19,19 @@ class Draft {
 
   /// Takes in the texts that were just written, whose lengths are in UTF-16 units. Their codes count on from 1.
   val addTexts();
-  /// Says what the values stand for. An array's values are its lengths, and `elements` holds what is in them.
+  /// Says what the values stand for. An array's values are its lengths, and `elements` holds what is in them. Picks are
+  /// rows of `elements`. UTF-8 is a text for each row, with its length in bytes.
   val finish(const std::string& kind, const std::string& label, const val& elements);
+  /// For integers that count some unit of time, which is `factor` over `divisor` microseconds, or months.
+  val finishTimes(const std::string& type, double factor, double divisor, const std::string& label);
+  /// For a text of each row, with its length in bytes, whose type is yet to be found.
+  val finishCells(const val& request, const val& style);
 
  private:
+  void zeroNulls();
+  Buffer<std::string_view> rowTexts(bool emptyIsNull);
   Column finishTexts();
+  Column finishPicks(const Column& choices);
   Column finishArrays(const Column& elements) const;
 
   Column column_;
@@ -33,6 +41,8 @@ class Draft {
   /// JavaScript may send a text more than once.
   Buffer<int32_t> codeOfSent_;
 };
+
+ColumnRequest columnRequestOf(const val& request);
 
 /// What JavaScript holds of a column.
 struct ColumnHandle {

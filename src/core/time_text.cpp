@@ -1,5 +1,6 @@
 #include "core/time_text.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -13,12 +14,13 @@ class Scanner {
  public:
   explicit Scanner(std::string_view text) : rest_(trimSpaces(text)) {}
 
+  std::string_view rest() const { return rest_; }
   bool atEnd() const { return rest_.empty(); }
   char peek() const { return atEnd() ? '\0' : rest_.front(); }
 
   /// Takes the next character if it is one of these.
   bool take(std::string_view characters) {
-    if (atEnd() || characters.find(rest_.front()) == std::string_view::npos) return false;
+    if (atEnd() || std::ranges::none_of(characters, [&](char c) { return c == rest_.front(); })) return false;
     rest_.remove_prefix(1);
     return true;
   }
@@ -64,22 +66,54 @@ std::optional<int64_t> dateOf(int year, int month, int day) {
   return year >= 0 ? midnightOf({year, month, day}) : std::nullopt;
 }
 
+/// Two digits stand for 1969 to 2068, as in POSIX.
+int yearOf(std::string_view digits, DateOrder order) {
+  if (digits.size() != 2 || order == DateOrder::Unknown) return field(digits, 4, 4);
+  const int year = field(digits, 2, 2);
+  return year + (year < 69 ? 2000 : 1900);
+}
+
 std::optional<int64_t> readNumericDate(Scanner& scanner, std::string_view first, char separator, DateOrder order) {
-  const int second = field(scanner.digits(), 1, 2);
+  const std::string_view middle = scanner.digits();
+  const int second = field(middle, 1, 2);
   if (!scanner.take({&separator, 1})) return std::nullopt;
   const std::string_view third = scanner.digits();
   if (first.size() == 4) return dateOf(field(first, 4, 4), second, field(third, 1, 2));
+  // `1.2.10` is a version, and `3-1-10` a score.
+  if (separator != '/' && third.size() < 4 && first.size() + middle.size() < 4) return std::nullopt;
+  if (order == DateOrder::YearFirst) return dateOf(yearOf(first, order), second, field(third, 1, 2));
 
-  const auto dayFirst = dateOf(field(third, 4, 4), second, field(first, 1, 2));
-  const auto monthFirst = dateOf(field(third, 4, 4), field(first, 1, 2), second);
+  const auto dayFirst = dateOf(yearOf(third, order), second, field(first, 1, 2));
+  const auto monthFirst = dateOf(yearOf(third, order), field(first, 1, 2), second);
   if (order == DateOrder::MonthFirst) return monthFirst;
   if (order == DateOrder::DayFirst || separator == '.' || !monthFirst) return dayFirst;
   return !dayFirst || dayFirst == monthFirst ? monthFirst : std::nullopt;
 }
 
+/// Takes the next word if it is the first `fewest` or more letters of one of these, which are in lower case.
+void skipWordAmong(Scanner& scanner, std::initializer_list<std::string_view> words, size_t fewest) {
+  Scanner ahead = scanner;
+  const std::string_view next = ahead.letters();
+  if (next.size() < fewest) return;
+  for (const std::string_view word : words) {
+    if (equalsIgnoringAsciiCase(next, word.substr(0, next.size()))) scanner = ahead;
+  }
+}
+
+/// Digits, without the `th` of `10th`.
+std::string_view takeOrdinal(Scanner& scanner) {
+  const std::string_view digits = scanner.digits();
+  if (!digits.empty() && isAsciiLetter(scanner.peek())) skipWordAmong(scanner, {"st", "nd", "rd", "th"}, 2);
+  return digits;
+}
+
 std::optional<int64_t> readDate(Scanner& scanner, DateOrder order) {
   constexpr std::string_view kSeparators = " -/.,";
-  const std::string_view first = scanner.digits();
+  if (isAsciiLetter(scanner.peek())) {
+    skipWordAmong(scanner, {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}, 3);
+    scanner.skip(" ,");
+  }
+  const std::string_view first = takeOrdinal(scanner);
   const char separator = scanner.peek();
   if (!first.empty()) scanner.skip(kSeparators);
   if (isDigit(scanner.peek())) {
@@ -88,11 +122,16 @@ std::optional<int64_t> readDate(Scanner& scanner, DateOrder order) {
   }
   const int month = monthNumber(scanner.letters());
   scanner.skip(kSeparators);
-  const std::string_view second = scanner.digits();
-  if (first.size() == 4) return dateOf(field(first, 4, 4), month, field(second, 1, 2));
-  if (!first.empty()) return dateOf(field(second, 4, 4), month, field(first, 1, 2));
+  const std::string_view second = takeOrdinal(scanner);
+  if (first.size() == 4 || (order == DateOrder::YearFirst && !first.empty() && second.size() < 4))
+    return dateOf(yearOf(first, order), month, field(second, 1, 2));
+  if (!first.empty()) return dateOf(yearOf(second, order), month, field(first, 1, 2));
+  if (second.size() == 4 && scanner.atEnd()) return dateOf(field(second, 4, 4), month, 1);
   scanner.skip(kSeparators);
-  return dateOf(field(scanner.digits(), 4, 4), month, field(second, 1, 2));
+  const std::string_view year = scanner.digits();
+  // In `Mar 10 14:05`, the 14 is no year.
+  return year.size() < 4 && scanner.peek() == ':' ? std::nullopt
+                                                  : dateOf(yearOf(year, order), month, field(second, 1, 2));
 }
 
 /// What follows a decimal point, rounded to microseconds.
@@ -119,15 +158,18 @@ std::optional<int64_t> readTimeOfDay(Scanner& scanner) {
   const int second = scanner.take(":") ? field(scanner.digits(), 2, 2) : 0;
   const int64_t fraction = scanner.take(".,") ? fractionMicros(scanner.digits()) : 0;
   scanner.skip(" ");
-  std::string word = asciiUpper(scanner.letters());
-  if (word == "AM" || word == "PM") {
+  std::string_view word = scanner.letters();
+  const auto wordIs = [&](std::string_view other) {
+    return word.size() == other.size() && (word == other || equalsIgnoringAsciiCase(word, other));
+  };
+  if (wordIs("AM") || wordIs("PM")) {
     if (hour < 1 || hour > 12) return std::nullopt;
-    hour = hour % 12 + (word == "PM" ? 12 : 0);
+    hour = hour % 12 + (wordIs("PM") ? 12 : 0);
     scanner.skip(" ");
-    word = asciiUpper(scanner.letters());
+    word = scanner.letters();
   }
   const auto offset = readOffset(scanner);
-  if (!offset || !(word.empty() || word == "Z" || word == "UTC" || word == "GMT")) return std::nullopt;
+  if (!offset || !(word.empty() || wordIs("Z") || wordIs("UTC") || wordIs("GMT"))) return std::nullopt;
   if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || second < 0 || second > 59) return std::nullopt;
   return hour * kHour + minute * kMinute + second * kSecond + fraction - *offset;
 }
@@ -165,9 +207,10 @@ std::optional<ParsedTime> parseTime(std::string_view text, DateOrder order) {
   const auto midnight = readDate(scanner, order);
   if (!midnight) return std::nullopt;
   if (scanner.atEnd()) return ParsedTime{*midnight, false};
-  if (!scanner.take("Tt ,")) return std::nullopt;
+  if (!scanner.take("Tt ,:")) return std::nullopt;
   scanner.skip(" ");
   const auto timeOfDay = readTimeOfDay(scanner);
+  if (scanner.rest().starts_with(" (") && scanner.rest().ends_with(')')) scanner = Scanner("");  // a zone's name
   if (!timeOfDay || !scanner.atEnd()) return std::nullopt;
   return ParsedTime{*midnight + *timeOfDay, true};
 }

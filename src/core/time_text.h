@@ -12,16 +12,16 @@
 namespace rowrex {
 
 /// How to read `03/04/2024`.
-enum class DateOrder : uint8_t { Unknown, DayFirst, MonthFirst };
+enum class DateOrder : uint8_t { Unknown, DayFirst, MonthFirst, YearFirst };
 
 struct ParsedTime {
   int64_t time = 0;
   bool hasTimeOfDay = false;
 };
 
-/// Reads `2024-03-10`, `2024/03/10`, `Mar 10 2024`, `10 March 2024`, `10.03.2024` and `3/10/2024`, each with an
-/// optional time of day and offset. Where the order is unknown, dots mean day first, and a date that could be two
-/// different days is not read.
+/// Reads `2024-03-10`, `2024/03/10`, `Mar 10 2024`, `10 March 2024`, `March 2024`, `10.03.2024` and `3/10/2024`, each
+/// with an optional weekday, time of day and offset. Where the order is unknown, dots mean day first, and neither a
+/// year of two digits nor a date that could be two different days is read.
 std::optional<ParsedTime> parseTime(std::string_view text, DateOrder order = DateOrder::Unknown);
 
 /// Reads `5 minutes` or `1 day, 2 hours`. Months and fixed lengths add up apart.

@@ -5,104 +5,40 @@
 
 #include "core/number.h"
 #include "core/text.h"
+#include "exec/text_times.h"
 #include "expr/casts.h"
 #include "expr/evaluate.h"
 
 namespace rowrex {
 namespace {
 
-[[noreturn]] void refuseCell(const Column& column, RowId row, const ColumnRequest& request, std::string_view problem,
-                             std::string advice = {}) {
-  inputError("invalid_value",
-             concat(request.label, " has ", quoteForMessage(formatValue(column.type, column[row])), " at index ", row,
-                    ", which ", problem),
-             std::move(advice));
+[[noreturn]] void refuseCell(const Column& column, RowId row, const ColumnRequest& request, std::string_view problem) {
+  request.refuse(formatValue(column.type, column[row]), row, problem);
 }
 
-RowId firstRowWithCode(const Column& column, size_t code) {
-  return std::ranges::find(column.narrow, static_cast<int32_t>(code)) - column.narrow.begin();
-}
-
-/// A column's distinct texts, read as times in one date order.
-struct TimeReading {
-  TimeReading(const Dictionary& texts, DateOrder order) : times(texts.size(), 0), states(texts.size(), State::Null) {
-    for (unread = 1; unread < texts.size(); ++unread) {
-      const std::string_view text = texts[unread].text();
-      if (trimSpaces(text).empty()) continue;  // an empty cell
-      const auto parsed = parseTime(text, order);
-      if (!parsed) return;
-      times[unread] = parsed->time;
-      states[unread] = State::Valid;
-      anyTime = true;
-      anyTimeOfDay = anyTimeOfDay || parsed->hasTimeOfDay;
-    }
-  }
-
-  bool isComplete() const { return unread == times.size(); }
-
-  Buffer<Cell> times;
-  Buffer<State> states;
-  /// The first code that spells no time.
-  size_t unread = 0;
-  bool anyTime = false;
-  bool anyTimeOfDay = false;
-};
-
-/// One order has to fit the whole column.
-TimeReading readTimes(const Column& column, const ColumnRequest& request) {
-  const Dictionary& texts = *column.dictionary;
-  if (request.dateOrder != DateOrder::Unknown) return {texts, request.dateOrder};
-  TimeReading dayFirst(texts, DateOrder::DayFirst);
-  const auto dependsOnOrder = [&](size_t code) {
-    const std::string_view text = trimSpaces(texts[code].text());
-    return text.find_first_of("/-") <= 2;
-  };
-  size_t code = 1;
-  while (code < std::min(dayFirst.unread + 1, texts.size()) && !dependsOnOrder(code)) ++code;
-  if (code >= texts.size()) return dayFirst;
-
-  TimeReading monthFirst(texts, DateOrder::MonthFirst);
-  if (!dayFirst.isComplete() || !monthFirst.isComplete())
-    return dayFirst.unread >= monthFirst.unread ? std::move(dayFirst) : std::move(monthFirst);
-  const size_t differing = std::ranges::mismatch(dayFirst.times, monthFirst.times).in1 - dayFirst.times.begin();
-  if (differing == texts.size()) return dayFirst;
-  refuseCell(column, firstRowWithCode(column, differing), request, "could be day-first or month-first",
-             "set the `dateOrder` option to 'dmy' or 'mdy'");
-}
-
-/// Such a column would be ordered as text without anyone noticing. It is judged by an even sample of its rows.
-bool isMostlyTimes(const Column& column) {
-  constexpr uint32_t kSample = 64;
-  uint32_t times = 0;
-  uint32_t others = 0;
-  for (RowId row = 0; row < column.size(); row += column.size() / kSample + 1) {
-    const std::string_view text = column[row].isNull() ? "" : trimSpaces(column[row].text());
-    if (text.empty()) continue;
-    const bool isTime = std::ranges::any_of(text, isDigit) &&
-                        (parseTime(text, DateOrder::DayFirst) || parseTime(text, DateOrder::MonthFirst));
-    ++(isTime ? times : others);
-  }
-  return times > 0 && times >= 2 * others;
-}
-
+/// Each distinct text is read once.
 ColumnPtr settleText(ColumnPtr column, const ColumnRequest& request) {
-  TimeReading reading = readTimes(*column, request);
-  if (request.type && !reading.isComplete())
-    refuseCell(*column, firstRowWithCode(*column, reading.unread), request, concat("is no ", request.type->name()));
-  if (!request.type && !reading.isComplete() && isMostlyTimes(*column)) {
-    refuseCell(*column, firstRowWithCode(*column, reading.unread), request, "is not a date like the others",
-               "correct it, or read the column as text with the `types` option");
-  }
-  if (!request.type && !(reading.isComplete() && reading.anyTime)) return column;
+  const auto textAt = [&](RowId row) { return (*column)[row].isNull() ? "" : (*column)[row].text(); };
+  if (!request.type && !isMostlyTimes(sampleTexts(column->size(), textAt))) return column;
 
-  Column ofCode{.type = request.type.value_or(reading.anyTimeOfDay ? Kind::Timestamp : Kind::Date),
-                .wide = std::move(reading.times)};
-  if (ofCode.type == Kind::Date) {
-    for (Cell& time : ofCode.wide) time = floorTo(time, kDay);
+  // The dictionary may hold texts that no row has.
+  Buffer<RowId> placeOfCode(column->dictionary->size(), kNoRow);
+  Buffer<std::string_view> texts;
+  RowIds firstRows;
+  RowIds places(column->size());
+  for (RowId row = 0; row < column->size(); ++row) {
+    RowId& place = placeOfCode[column->narrow[row]];
+    if (place == kNoRow) {
+      place = texts.size();
+      texts.push_back(textAt(row));
+      firstRows.push_back(row);
+    }
+    places[row] = place;
   }
-  if (column->mayHaveNulls() || std::ranges::count(reading.states, State::Null) > 1)
-    ofCode.states = std::move(reading.states);
-  return share(take(ofCode, {reinterpret_cast<const RowId*>(column->narrow.data()), column->size()}));
+  ColumnRequest byText = request;
+  byText.placeOf = [&](RowId place) { return request.place(firstRows[place]); };
+  return share(
+      take(readTimes(texts, byText, "correct it, or read the column as text with the `types` option"), places));
 }
 
 /// Unlike CAST, this refuses to round.
@@ -140,11 +76,11 @@ void markNaNsAsNull(Column& doubles) {
   Cell anyNaN = 0;
   for (const Cell cell : doubles.wide) anyNaN |= isNaN(cell) ? 1 : 0;
   if (anyNaN == 0) return;
-  doubles.states.resize(doubles.size());
+  if (!doubles.mayHaveNulls()) doubles.states = Buffer<State>(doubles.size(), State::Valid);
   for (RowId row = 0; row < doubles.size(); ++row) {
-    const bool missing = isNaN(doubles.wide[row]);
-    doubles.states[row] = missing ? State::Null : State::Valid;
-    doubles.wide[row] = missing ? 0 : doubles.wide[row];
+    if (!isNaN(doubles.wide[row])) continue;
+    doubles.states[row] = State::Null;
+    doubles.wide[row] = 0;
   }
 }
 
@@ -157,6 +93,22 @@ Column fromMilliseconds(const Column& doubles, Type type, const ColumnRequest& r
     const double whole = std::floor(milliseconds);
     result.wide[row] = static_cast<Cell>(whole) * kMillisecond +
                        static_cast<Cell>(std::nearbyint((milliseconds - whole) * kMillisecond));
+  }
+  return result;
+}
+
+Column fromTimeUnits(Column counts, Type type, int64_t factor, int64_t divisor, const ColumnRequest& request) {
+  const int64_t most = divisor > 1 ? INT64_MAX : (type.isTime() ? kTimeRange : 2 * kTimeRange) / factor;
+  Column result{.type = type, .wide = std::move(counts.wide), .states = std::move(counts.states)};
+  if (counts.isNarrow()) {
+    result.wide.resize(counts.size());
+    counts.widen(0, counts.size(), result.wide.data());
+  }
+  for (Cell& count : result.wide) {
+    if (count > most || count < -most)
+      request.refuse(concat(count), &count - result.wide.data(), concat("is out of range for a ", type.name()));
+    count = divisor > 1 ? floorDivide(count, divisor) : count * factor;
+    if (type == Kind::Date && factor != kDay) count = floorTo(count, kDay);
   }
   return result;
 }

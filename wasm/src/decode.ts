@@ -7,7 +7,7 @@ import type { Row, TimeForm, Value } from './types.js';
 export type ResultColumn = Float64Array | BigInt64Array | Value[];
 
 /** By code, so with NULL first. */
-function textsOf(chunks: string[], lengths: Uint32Array): (string | null)[] {
+export function textsOf(chunks: string[], lengths: Uint32Array): (string | null)[] {
   const texts: (string | null)[] = [null];
   let chunk = '';
   let nextChunk = 0;

@@ -246,9 +246,13 @@ export function encodeColumn(
   label: string,
   nesting?: ConstructorParameters<typeof ColumnEncoder>[4],
 ): ColumnHandle {
+  return withDraft(module, (draft) => new ColumnEncoder(module, draft, values, label, nesting).encode());
+}
+
+export function withDraft(module: Module, fill: (draft: Draft) => ColumnHandle): ColumnHandle {
   const draft = new module.Draft();
   try {
-    return new ColumnEncoder(module, draft, values, label, nesting).encode();
+    return fill(draft);
   } finally {
     draft.delete();
   }

@@ -19,7 +19,16 @@ import {
 import { Result } from './result.js';
 import { isRecord, sourceOf } from './source.js';
 import { Table } from './table.js';
-import type { AggregateSpec, Columns, FunctionSpec, Params, QueryOptions, ReadOptions, Row, Tables } from './types.js';
+import type {
+  AggregateSpec,
+  FunctionSpec,
+  Params,
+  QueryOptions,
+  ReadOptions,
+  Row,
+  SourceData,
+  Tables,
+} from './types.js';
 
 /** A query that has been parsed and had its patterns compiled. */
 export interface PreparedQuery<R = Row> {
@@ -90,7 +99,7 @@ export class Engine {
    * Copies data into the engine, so that queries over it skip that step. Later changes to the data are not seen.
    * @throws {RowrexError}
    */
-  table(data: readonly object[] | Columns, options: ReadOptions = {}): Table {
+  table(data: SourceData, options: ReadOptions = {}): Table {
     checkOptions(options, readRules, 'the options');
     return new Table(this, sourceOf(data, 'the table'), new Loader(this.#module, this.#core, options));
   }

@@ -1,7 +1,11 @@
 import { unwrap } from './boundary.js';
+import { placeOf } from './cell-blocks.js';
 import { asTexts, encodeColumn, isMixed } from './encode.js';
+import { encodeArrow } from './encode-arrow.js';
+import { encodeCells, encodeJson } from './encode-cells.js';
 import { inputError } from './errors.js';
-import type { ColumnHandle, CoreEngine, Module } from './module.js';
+import type { ColumnHandle, ColumnRequest, CoreEngine, Module } from './module.js';
+import { isPacked } from './packed.js';
 import type { Values } from './source.js';
 import type { ReadOptions } from './types.js';
 
@@ -48,17 +52,36 @@ export class Loader {
 
   /** The caller must delete the handle. */
   load(values: Values, label: string, type: string | undefined, resident = false): ColumnHandle {
-    const mixed = type !== undefined && Array.isArray(values) && isMixed(values);
-    const raw = encodeColumn(this.module, mixed ? asTexts(values, /^(date|timestamp)/i.test(type)) : values, label);
+    const request = this.#request(label, type);
+    if (isPacked(values) && 'style' in values) request.placeOf = (row) => placeOf(values.style.origin, row);
+    const raw = this.#encode(values, request);
     try {
-      return this.convert(raw, label, type, resident);
+      // Cells that were found to be text must not be searched for dates again.
+      if (request.placeOf && raw.type() === 'varchar') request.type ??= 'varchar';
+      return unwrap(this.core.settle(raw, request, resident));
     } finally {
       raw.delete();
     }
   }
 
-  convert(column: ColumnHandle, label: string, type: string | undefined, resident = false): ColumnHandle {
-    return unwrap(this.core.settle(column, label, type ?? '', this.options.dateOrder ?? '', resident));
+  convert(column: ColumnHandle, label: string, type: string | undefined): ColumnHandle {
+    return unwrap(this.core.settle(column, this.#request(label, type), false));
+  }
+
+  #request(label: string, type: string | undefined): ColumnRequest {
+    return { label, type, dateOrder: this.options.dateOrder };
+  }
+
+  #encode(values: Values, request: ColumnRequest): ColumnHandle {
+    const { label, type } = request;
+    if (!isPacked(values)) {
+      const mixed = type !== undefined && Array.isArray(values) && isMixed(values);
+      return encodeColumn(this.module, mixed ? asTexts(values, /^(date|timestamp)/i.test(type)) : values, label);
+    }
+    if (values.packing === 'arrow') return encodeArrow(this.module, values.type, values.chunks, label);
+    if (values.packing === 'cells') return encodeCells(this.module, values, request);
+    if (values.packing === 'json') return encodeJson(this.module, values, request);
+    throw inputError('invalid_type', `${label} ${values.reason}`);
   }
 
   /** Unlike a column's, a parameter's text stays text until it stands beside a time. */

@@ -17,6 +17,14 @@ export interface ColumnHandle {
 /** How the values in a draft were found in JavaScript. `integer` is for integer typed arrays. */
 export type ValueKind = 'null' | 'boolean' | 'integer' | 'bigint' | 'number' | 'date' | 'string' | 'array';
 
+/** See src/exec/column_request.h. */
+export interface ColumnRequest {
+  label: string;
+  type?: string;
+  dateOrder?: string;
+  placeOf?: (row: number) => string;
+}
+
 /** Each view is valid until the next call into the module. */
 export interface Draft {
   int32s(rows: number): Outcome<Int32Array>;
@@ -26,7 +34,9 @@ export interface Draft {
   textBytes(bytes: number): Outcome<Uint8Array>;
   textLengths(count: number): Outcome<Uint32Array>;
   addTexts(): Outcome<undefined>;
-  finish(kind: ValueKind, label: string, elements: ColumnHandle | undefined): Outcome<ColumnHandle>;
+  finish(kind: ValueKind | 'utf8' | 'picks', label: string, elements: ColumnHandle | undefined): Outcome<ColumnHandle>;
+  finishTimes(type: string, factor: number, divisor: number, label: string): Outcome<ColumnHandle>;
+  finishCells(request: ColumnRequest, style: object): Outcome<ColumnHandle>;
   delete(): void;
 }
 
@@ -104,13 +114,7 @@ export interface CoreEngine {
     isAggregate: boolean,
     takesNulls: boolean,
   ): Outcome<undefined>;
-  settle(
-    column: ColumnHandle,
-    label: string,
-    type: string,
-    dateOrder: string,
-    resident: boolean,
-  ): Outcome<ColumnHandle>;
+  settle(column: ColumnHandle, request: ColumnRequest, resident: boolean): Outcome<ColumnHandle>;
 }
 
 /** `callee` is 0 for a built-in function, 1 for a user's function and 2 for a user's aggregate. */

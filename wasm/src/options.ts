@@ -18,7 +18,7 @@ const isTime = (value: unknown): boolean =>
 
 export const readRules: Rules = {
   types: ['an object of type names', (value) => isRecord(value) && Object.values(value).every(isString)],
-  dateOrder: ["'dmy' or 'mdy'", (value) => value === 'dmy' || value === 'mdy'],
+  dateOrder: ["'dmy', 'mdy' or 'ymd'", (value) => value === 'dmy' || value === 'mdy' || value === 'ymd'],
 };
 
 export const queryRules: Rules = {

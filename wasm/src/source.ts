@@ -1,6 +1,9 @@
-// Finds the columns in row objects or in an object of arrays, without reading their values yet.
+// Finds the columns in row objects, an object of arrays, an Arrow table or a file, without reading their values yet.
+import { isArrowTable, unpackArrow } from './arrow-table.js';
 import { describeValue, inputError } from './errors.js';
+import { type FileTable, isFileTable, type PackedColumn } from './packed.js';
 
+/** A {@link PackedColumn} is one too, but has only its length to show. */
 export type Values = ArrayLike<unknown>;
 
 export interface Source {
@@ -162,13 +165,30 @@ function fromColumns(columns: Record<string, unknown>, table: string): Source {
   return source ?? new SourceBuilder(0);
 }
 
+function fromFile({ numRows, content }: FileTable, table: string): Source {
+  if ('columns' in content)
+    return { rows: numRows, columns: new Map(content.columns.map(([name, values]) => [name, () => values])) };
+  const { columns } = fromRows(content.records, table);
+  for (const [name, values] of columns)
+    columns.set(
+      name,
+      (): PackedColumn => ({ packing: 'json', length: numRows, values: values(), style: content.style }),
+    );
+  return { rows: numRows, columns };
+}
+
+/** The same data in a form that can be posted to a worker, which an Arrow table cannot. */
+export const cloneable = (data: unknown): unknown => (isArrowTable(data) ? unpackArrow(data) : data);
+
 /** `table` names it in errors. */
 export function sourceOf(data: unknown, table: string): Source {
   if (Array.isArray(data)) return fromRows(data, table);
+  if (isArrowTable(data)) return fromFile(unpackArrow(data), table);
+  if (isFileTable(data)) return fromFile(data, table);
   if (isRecord(data)) return fromColumns(data, table);
   throw inputError(
     'invalid_data',
     `${table} is ${describeValue(data)}`,
-    'pass an array of row objects, or an object of arrays',
+    'pass an array of row objects, an object of arrays or an Arrow table',
   );
 }

@@ -1,4 +1,8 @@
+import type { ArrowTable } from './arrow-table.js';
+import type { FileTable } from './packed.js';
 import type { Table } from './table.js';
+
+export type { ArrowTable, FileTable };
 
 /** A value in a result. NULL is `null`. */
 export type Value = null | boolean | number | bigint | string | Date | Value[];
@@ -22,8 +26,11 @@ export type NumberArray =
 /** Arrays of one length, by column name. */
 export type Columns = Readonly<Record<string, readonly unknown[] | NumberArray>>;
 
-/** A table: row objects, columns, or what {@link Engine.table} made of either. */
-export type Data = readonly object[] | Columns | Table;
+/** A table outside the engine: row objects, columns, an Arrow table, or a file that `rowrex/io` has read. */
+export type SourceData = readonly object[] | Columns | ArrowTable | FileTable;
+
+/** A table, or what {@link Engine.table} made of one. */
+export type Data = SourceData | Table;
 
 /** Data by the names that a query uses for it. A lone table named `*` takes whatever name the query uses. */
 export type Tables = Readonly<Record<string, Data>>;
@@ -39,7 +46,7 @@ export interface ReadOptions {
   /** Types by `column` or `table.column`, in place of those that the values suggest. */
   types?: Readonly<Record<string, TypeName>>;
   /** How to read dates such as `03/04/2024`, in a column that does not settle it. */
-  dateOrder?: 'dmy' | 'mdy';
+  dateOrder?: 'dmy' | 'mdy' | 'ymd';
 }
 
 export interface Limits {

@@ -1,0 +1,99 @@
+#include "exec/cells.h"
+
+#include <algorithm>
+#include <array>
+
+#include "exec/cell_numbers.h"
+
+namespace rowrex {
+namespace {
+
+[[gnu::noinline]] bool isAmong(std::string_view text, Texts words) {
+  return std::ranges::any_of(words, [&](std::string_view word) { return equalsIgnoringAsciiCase(text, word); });
+}
+
+/// What programs write for a missing value. Among text it is text: `NA` is also Namibia.
+bool isNullMarker(std::string_view text) {
+  static constexpr auto kMarkers = std::to_array<std::string_view>({"NA", "NaN", "NaT", "NULL", "\\N", "#N/A", "<NA>"});
+  return !text.empty() && !isDigit(text.back()) && isAmong(text, kMarkers);
+}
+
+/// What people type where they have no value. It could also mean zero, so it is a stray, however often it occurs.
+bool isPlaceholder(std::string_view text) {
+  static constexpr auto kPlaceholders =
+      std::to_array<std::string_view>({"n/a", "n.a.", "None", "nil", "-", "--", "–", "—", "?", ".", "..", "...", "*"});
+  return isAmong(text, kPlaceholders) || (text.starts_with('#') && text.ends_with('!'));
+}
+
+bool isBoolean(std::string_view text) {
+  static constexpr auto kBooleans = std::to_array<std::string_view>({"true", "false"});
+  return text.empty() || isAmong(text, kBooleans);
+}
+
+Column booleanColumn(Texts cells) {
+  ColumnBuilder builder(Kind::Boolean, cells.size());
+  for (const std::string_view cell : cells)
+    builder.append(cell.empty() ? Value() : Value::ofBoolean(asciiUpper(cell.front()) == 'T'));
+  return builder.finish();
+}
+
+/// For reading as anything but text: trimmed, and with the markers as NULL.
+Buffer<std::string_view> valuesOf(Texts cells) {
+  Buffer<std::string_view> values(cells.size());
+  std::ranges::transform(cells, values.data(), [](std::string_view cell) {
+    if (!cell.empty() && isDigit(cell.front()) && isDigit(cell.back())) return cell;
+    cell = trimSpaces(cell);
+    return cell.empty() || isNullMarker(cell) ? std::string_view() : cell;
+  });
+  return values;
+}
+
+/// Fewer digits are more likely seconds, or a date without separators.
+bool areMilliseconds(Texts sample) {
+  return std::ranges::all_of(
+      sample, [](std::string_view text) { return text.size() >= 12 && std::ranges::all_of(text, isDigit); });
+}
+
+Column readAsRequested(Texts cells, Texts sample, const CellStyle& style, const ColumnRequest& request, Type type) {
+  if (type == Kind::Varchar) return textColumn(cells);
+  const Buffer<std::string_view> values = valuesOf(cells);
+  if (type.isTime() && !areMilliseconds(sample)) return readTimes(values, request, kStrayCellAdvice);
+  std::optional<Column> numbers = type.isTime() || type.isNumber() ? readNumbers(values, style, request) : std::nullopt;
+  return numbers ? std::move(*numbers) : textColumn(values);
+}
+
+}  // namespace
+
+Column textColumn(Texts cells) {
+  const auto dictionary = std::make_shared<Dictionary>();
+  Column column{.type = Kind::Varchar, .narrow = Buffer<int32_t>(cells.size()), .dictionary = dictionary};
+  std::ranges::transform(cells, column.narrow.data(),
+                         [&](std::string_view cell) { return cell.data() == nullptr ? 0 : dictionary->intern(cell); });
+  column.deriveStates();
+  return column;
+}
+
+Column readCells(Buffer<std::string_view> cells, const CellStyle& style, const ColumnRequest& request) {
+  for (const std::string& null : style.nulls) std::ranges::replace(cells, null, std::string_view());
+  const std::vector<std::string_view> sample = sampleTexts(cells.size(), [&](RowId row) {
+    return isNullMarker(cells[row]) || isPlaceholder(cells[row]) ? std::string_view() : cells[row];
+  });
+  if (request.type) return readAsRequested(cells, sample, style, request, *request.type);
+
+  if (sample.empty()) {
+    const auto saysNothing = [&](std::string_view cell) {
+      return cell.data() == nullptr || (style.areFirstOfMany && isNullMarker(cell));
+    };
+    if (std::ranges::all_of(cells, saysNothing)) return nullColumn(Kind::Null, cells.size());
+  } else if (isMostlyTimes(sample)) {
+    return readTimes(valuesOf(cells), request, kStrayCellAdvice);
+  } else if (isMostlyNumbers(sample, style)) {
+    if (auto numbers = readNumbers(valuesOf(cells), style, request)) return std::move(*numbers);
+  } else if (!style.areStrings && std::ranges::all_of(sample, isBoolean)) {
+    const Buffer<std::string_view> values = valuesOf(cells);
+    if (std::ranges::all_of(values, isBoolean)) return booleanColumn(values);
+  }
+  return textColumn(cells);
+}
+
+}  // namespace rowrex

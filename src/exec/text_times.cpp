@@ -1,0 +1,107 @@
+#include "exec/text_times.h"
+
+#include <algorithm>
+
+namespace rowrex {
+namespace {
+
+/// Texts read as times in one date order, as far as that goes.
+struct TimeReading {
+  TimeReading(Texts texts, DateOrder order) : times(texts.size()), states(texts.size()) {
+    for (; unread < texts.size(); ++unread) {
+      const std::string_view text = texts[unread];
+      const auto parsed = parseTime(text, order);
+      if (!parsed && !trimSpaces(text).empty()) return;
+      times[unread] = parsed ? parsed->time : 0;
+      states[unread] = parsed ? State::Valid : State::Null;
+      anyTimeOfDay = anyTimeOfDay || (parsed && parsed->hasTimeOfDay);
+    }
+  }
+
+  bool isComplete() const { return unread == times.size(); }
+
+  Buffer<Cell> times;
+  Buffer<State> states;
+  /// The first text that spells no time.
+  size_t unread = 0;
+  bool anyTimeOfDay = false;
+};
+
+/// As `3/4/2024` does. Dots mean that the day is first.
+bool dependsOnOrder(std::string_view text) {
+  text = trimSpaces(text);
+  const size_t separator = text.size() > 1 && isDigit(text[1]) ? 2 : 1;
+  return text.size() > 3 && (text[separator] == '/' || text[separator] == '-') && isDigit(text[separator + 1]);
+}
+
+/// The reading that gets furthest. Two that both fit the whole column have to agree.
+TimeReading readInSomeOrder(Texts texts, const ColumnRequest& request) {
+  TimeReading best(texts, DateOrder::DayFirst);
+  if (std::ranges::none_of(texts.first(std::min(best.unread + 1, texts.size())), dependsOnOrder)) return best;
+  std::string_view bestName = "day-first";
+  std::string_view bestOption = "dmy";
+  for (const DateOrder order : {DateOrder::MonthFirst, DateOrder::YearFirst}) {
+    const std::string_view name = order == DateOrder::MonthFirst ? "month-first" : "year-first";
+    const std::string_view option = order == DateOrder::MonthFirst ? "mdy" : "ymd";
+    TimeReading other(texts, order);
+    if (other.unread > best.unread) {
+      best = std::move(other);
+      bestName = name;
+      bestOption = option;
+    } else if (other.isComplete()) {
+      const size_t row = std::ranges::mismatch(best.times, other.times).in1 - best.times.begin();
+      if (row == texts.size()) continue;
+      request.refuse(texts[row], row, concat("could be ", bestName, " or ", name),
+                     concat("set the `dateOrder` option to '", bestOption, "' or '", option, "'"));
+    }
+  }
+  return best;
+}
+
+bool isTimeInSomeOrder(std::string_view text) {
+  return parseTime(text, DateOrder::DayFirst) || parseTime(text, DateOrder::MonthFirst) ||
+         parseTime(text, DateOrder::YearFirst);
+}
+
+}  // namespace
+
+std::vector<std::string_view> sampleTexts(size_t rows, const std::function<std::string_view(RowId)>& textAt) {
+  constexpr size_t kSample = 100;
+  const size_t stretch = rows / kSample + 1;
+  std::vector<std::string_view> sample;
+  for (size_t begin = 0; begin < rows; begin += stretch) {
+    std::string_view text;
+    for (size_t row = begin; row < std::min(begin + stretch, rows) && text.empty(); ++row)
+      text = trimSpaces(textAt(row));
+    if (!text.empty()) sample.push_back(text);
+  }
+  return sample;
+}
+
+bool isMostlyTimes(Texts sample) {
+  const size_t times = std::ranges::count_if(sample, isTimeInSomeOrder);
+  return times > 0 && times >= 2 * (sample.size() - times);
+}
+
+Column readTimes(Texts texts, const ColumnRequest& request, std::string_view strayAdvice) {
+  TimeReading reading =
+      request.dateOrder == DateOrder::Unknown ? readInSomeOrder(texts, request) : TimeReading(texts, request.dateOrder);
+  if (!reading.isComplete()) {
+    const std::string_view stray = texts[reading.unread];
+    if (isTimeInSomeOrder(stray)) {
+      request.refuse(stray, reading.unread, "has its day, month and year in another order than expected",
+                     "correct it, or set the `dateOrder` option to the order of the whole column");
+    }
+    if (request.type) request.refuse(stray, reading.unread, concat("is no ", request.type->name()));
+    request.refuse(stray, reading.unread, "is not a date like the others", std::string(strayAdvice));
+  }
+  Column column{.type = request.type.value_or(reading.anyTimeOfDay ? Kind::Timestamp : Kind::Date),
+                .wide = std::move(reading.times)};
+  if (column.type == Kind::Date && reading.anyTimeOfDay) {
+    for (Cell& time : column.wide) time = floorTo(time, kDay);
+  }
+  if (std::ranges::find(reading.states, State::Null) != reading.states.end()) column.states = std::move(reading.states);
+  return column;
+}
+
+}  // namespace rowrex

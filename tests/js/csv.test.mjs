@@ -1,0 +1,227 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { readBatches, readTable } from 'rowrex/io';
+import { bytesOf, columnsOf, refusalOf, typesOf } from './file-support.mjs';
+import { engine, seededRandom } from './support.mjs';
+
+const LINES = [
+  'symbol,day,price,qty,ok,city,zip',
+  'ACME,2024-03-10,1234.5,1200,true,Zürich,00501',
+  'ACME,2024-03-11,12.25,-3,false,"Paris, TX",10001',
+  'BOLT,2024-03-25,-0.125,,true,São Paulo €,02134',
+];
+const CLEAN = `${LINES.join('\n')}\n`;
+const EXPECTED = {
+  symbol: ['ACME', 'ACME', 'BOLT'],
+  day: ['2024-03-10', '2024-03-11', '2024-03-25'].map((day) => new Date(day)),
+  price: [1234.5, 12.25, -0.125],
+  qty: [1200, -3, null],
+  ok: [true, false, true],
+  city: ['Zürich', 'Paris, TX', 'São Paulo €'],
+  zip: ['00501', '10001', '02134'],
+};
+const separatedBy = (separator) => CLEAN.replace(/,(?! )/g, separator);
+const SEMICOLONS = separatedBy(';');
+const DECIMAL_COMMAS = SEMICOLONS.replaceAll('.', ',');
+const utf16 = (text) => Buffer.from(text, 'utf16le');
+
+const FORMS = {
+  clean: CLEAN,
+  'byte-order mark': `\uFEFF${CLEAN}`,
+  'UTF-16': utf16(`\uFEFF${CLEAN}`),
+  'UTF-16, big-endian': utf16(`\uFEFF${CLEAN}`).swap16(),
+  'UTF-16 without a mark, with tabs': utf16(separatedBy('\t')),
+  'Windows-1252': Buffer.from(CLEAN.replace('€', '\x80'), 'latin1'),
+  'accents as characters of their own': CLEAN.normalize('NFD'),
+  CRLF: CLEAN.replaceAll('\n', '\r\n'),
+  CR: CLEAN.replaceAll('\n', '\r'),
+  'mixed line ends': `${LINES[0]}\r\n${LINES[1]}\n${LINES[2]}\r${LINES[3]}`,
+  'empty rows': `\n${LINES.join('\n\n  \n,,,,,,\n')}\n,,,,,,\n\n`,
+  semicolons: SEMICOLONS,
+  bars: separatedBy('|'),
+  'decimal commas': DECIMAL_COMMAS,
+  'points between thousands': DECIMAL_COMMAS.replace('1234', '1.234').replace('1200', '1.200'),
+  'spaces between thousands': DECIMAL_COMMAS.replace('1234', '1\u00A0234').replace('1200', '1\u202F200'),
+  'commas between thousands': CLEAN.replace('1234.5', '"1,234.5"').replace('1200', '"1,200"'),
+  'a line that names the separator': `sep=;\n${SEMICOLONS}`,
+  'a title': `Prices\n\n${CLEAN}`,
+  'a title with commas, above decimal commas': `Prices, March, final\n${DECIMAL_COMMAS}`,
+  'a title as wide as the table': `Prices,,,,,,\n,,,,,,\n${CLEAN}`,
+  'export details': `Exported:,2024-04-01\nAccount:,12,EUR\n\n${CLEAN}`,
+  comments: `# made by a script, with care\n# second line\n${CLEAN}`,
+  'groups above the names': `Trade,,Amounts,,Other,,\n${CLEAN}`,
+  'spaces around separators': CLEAN.replace(/,(?! )/g, ' , '),
+  'every cell quoted': CLEAN.replace(/"[^"]*"|[^,\n]+/g, (cell) => (cell[0] === '"' ? cell : `"${cell}"`)),
+  'a separator after each row': CLEAN.replaceAll('\n', ',\n'),
+  'a separator after the header alone': CLEAN.replace('\n', ',\n'),
+  'a separator after the rows alone': `${LINES[0]}\n${LINES.slice(1).join(',\n')},\n`,
+  'booleans in any case': CLEAN.replace('true', 'TRUE').replace('false', 'False'),
+  exponents: CLEAN.replace('1234.5', '1.2345E+03').replace('-0.125', '-1.25e-1'),
+  'other minus signs': CLEAN.replace('-3,', '3-,').replace('-0.125', '\u22120.125'),
+  'accountants’ brackets and currency': CLEAN.replace('1234.5', '"$1,234.50"').replace('-0.125', '($0.125)'),
+  NA: CLEAN.replace(',,', ',NA,'),
+  'other dates': CLEAN.replace('2024-03-10', 'Mar 10 2024').replace('2024-03-11', '11.03.2024'),
+};
+
+for (const [form, content] of Object.entries(FORMS)) {
+  test(`the same table from a CSV file with: ${form}`, async () => {
+    assert.deepEqual(await columnsOf(content), EXPECTED);
+  });
+}
+
+test('the forms give the same rows when their bytes arrive one by one', async () => {
+  for (const [form, content] of Object.entries(FORMS)) {
+    const rows = [];
+    const bytes = (async function* () {
+      for (const byte of bytesOf(content)) yield Uint8Array.of(byte);
+    })();
+    const options = { decimal: form.includes('points') ? ',' : undefined };
+    for await (const t of readBatches(bytes, options))
+      rows.push(...engine.query('SELECT price, qty, city FROM t', { t }).toArray());
+    assert.deepEqual(
+      rows.map(Object.values),
+      [0, 1, 2].map((row) => ['price', 'qty', 'city'].map((name) => EXPECTED[name][row])),
+      form,
+    );
+  }
+});
+
+test('a file can be bytes, a buffer, a Blob, a File, random access or gzipped', async () => {
+  const bytes = new Uint8Array(bytesOf(CLEAN));
+  const randomAccess = { byteLength: bytes.length, slice: async (start, end) => bytes.slice(start, end) };
+  for (const input of [bytes.buffer, new Blob([bytes]), new File([bytes], 'A.CSV'), randomAccess, gzipSync(bytes)])
+    assert.deepEqual(await columnsOf(input), EXPECTED);
+  await assert.rejects(readTable('a,b\n1,2'), /must be bytes/);
+  await assert.rejects(readTable(bytes, { seperator: ';' }), /no `seperator`/);
+});
+
+test('a table can be cloned, made resident, and queried in any letter case', async () => {
+  const t = engine.table(structuredClone(await readTable(bytesOf(CLEAN.replace('symbol', ' SYMBOL ')))));
+  assert.deepEqual(
+    t.columns.map(({ type }) => type),
+    ['varchar', 'date', 'double', 'bigint', 'boolean', 'varchar', 'varchar'],
+  );
+  assert.deepEqual(engine.query('SELECT symbol FROM t', { t }).toColumns().symbol, EXPECTED.symbol);
+});
+
+test('repeated and missing names get names of their own', async () => {
+  assert.deepEqual(await columnsOf(',x,x,x_1,,__proto__\n0,1,2,3,,4\n'), {
+    column1: [0],
+    x: [1],
+    x_2: [2],
+    x_1: [3],
+    ['__proto__']: [4],
+  });
+  assert.deepEqual(await columnsOf(',value\n0,a\n'), { column1: [0], value: ['a'] });
+  assert.deepEqual(await columnsOf(',a,b\nx,y,z\nx,y,3\n'), { column1: ['x', 'x'], a: ['y', 'y'], b: ['z', '3'] });
+});
+
+test('headers are found above one column, above no rows, and where they are years', async () => {
+  assert.deepEqual(await columnsOf('name\nAnn\nBo; Cy\nDi\n'), { name: ['Ann', 'Bo; Cy', 'Di'] });
+  assert.deepEqual(await typesOf('a;b\n'), ['unknown', 'unknown']);
+  assert.deepEqual(await columnsOf('"Source","WDI",\n\n"Country","1960","1961",\n"Aruba","1","2",\n'), {
+    Country: ['Aruba'],
+    1960: [1],
+    1961: [2],
+  });
+  assert.deepEqual(await columnsOf('Exported,2024-01-01\n\nday,n\nMon,1\n'), { day: ['Mon'], n: [1] });
+  assert.deepEqual(await columnsOf('x;y\n1,5;2,5\n3,5;4,5\n'), { x: [1.5, 3.5], y: [2.5, 4.5] });
+});
+
+test('quotes keep separators, line breaks, quotes and spaces', async () => {
+  assert.deepEqual(await columnsOf('a,b\n"x, ""y""\r\nz"," p "\n5" nail, q \n'), {
+    a: ['x, "y"\nz', '5" nail'],
+    b: [' p ', 'q'],
+  });
+});
+
+test('what would lose or invent rows is refused with its line, and an option settles it', async () => {
+  for (const [content, message, options, expected] of [
+    [
+      'a,b\n1,2\n3\n',
+      /1 cell in line 3, but 2 cells in line 1.*`fillShortRows`/,
+      { fillShortRows: true },
+      { a: [1, 3], b: [2, null] },
+    ],
+    ['a,b\n1,2\n\nSource: us\n', /line 4.*`footer`/, { footer: 1 }, { a: [1], b: [2] }],
+    ['a,b\nx,2\ny,3\nTotal,5\n', /'Total' in line 4.*`footer`/, { footer: 1 }, { a: ['x', 'y'], b: [2, 3] }],
+    ['a,b\nx,2\nTotal,2\n', /'Total' in line 3/, { footer: 0 }, { a: ['x', 'Total'], b: [2, 2] }],
+    [
+      'a,b,c\nx,2,3\n,,\nSource: us,,\n2024,,\n',
+      /note 'Source: us' in line 4.* to 2/,
+      { footer: 2 },
+      { a: ['x'], b: [2], c: [3] },
+    ],
+    ['x,1\ny,2\n', /'1' in line 1.*`header`/, { header: false }, { column1: ['x', 'y'], column2: [1, 2] }],
+    ['run,7\na,b\n1,2\n', /'7' in line 1/, { header: 2 }, { a: [1], b: [2] }],
+    ['a,b\n1,"x\n2,y\n', /line 2 that is never closed.*`quotes`/, { quotes: false }, { a: [1, 2], b: ['"x', 'y'] }],
+    ['a\tb\n"x" y\t1\n', /line 2 that is not closed/, { quotes: false }, { a: ['"x" y'], b: [1] }],
+    [
+      Buffer.from('a\n\xcc\xee\xf1\xea\xe2\xe0\n', 'latin1'),
+      /`encoding`/,
+      { encoding: 'windows-1251' },
+      { a: ['Москва'] },
+    ],
+  ]) {
+    assert.match(await refusalOf(content), message);
+    assert.deepEqual(await columnsOf(content, options), expected);
+  }
+  assert.match(await refusalOf('a,b\n"1\n1",2\n3,4,5\n', { name: 'x.csv' }), /^`x.csv` has 3 cells in line 4/);
+  assert.deepEqual((await columnsOf('a,b\nx,1\nTotal,1\ny,2\nTotal,2\n')).b, [1, 1, 2, 2]);
+});
+
+test('what is no table is refused', async () => {
+  for (const [content, message] of [
+    ['', /is empty/],
+    ['\uFEFF \r\n', /is empty/],
+    [',,\n,,\n', /only empty cells/],
+    ['PK\x03\x04\x14\0', /workbook/],
+    ['<!DOCTYPE html>\n<p>Not found', /is HTML/],
+    [Uint8Array.from({ length: 500 }, (_, i) => 1 + (i % 50)), /neither text/],
+    [Buffer.concat([bytesOf('a\nZürich\nKöln\ncaf'), Buffer.of(0xe9, 10)]), /UTF-8 but for a byte after 'caf'/],
+    [gzipSync(CLEAN).subarray(0, 40), /gzip/],
+  ]) {
+    assert.match(await refusalOf(content), message);
+  }
+});
+
+test('large files give what was written, with and without quotes', async () => {
+  const random = seededRandom(7);
+  const odd = ['a,b', 'say "hi"', 'two\nlines', 'x'.repeat(70_000).replaceAll('xxxxx', 'xxxx\n')];
+  for (const [newline, oddEvery] of [
+    ['\n', 9000],
+    ['\r\n', 9000],
+    ['\n', 3],
+  ]) {
+    const expected = { n: [], text: [] };
+    const lines = ['n,text'];
+    for (let row = 0; row < 40_000; row++) {
+      const text = random(oddEvery) === 0 ? odd[random(oddEvery === 3 ? 3 : 4)] : random.pick(['é😀', 'plain', null]);
+      expected.n.push(row);
+      expected.text.push(text);
+      lines.push(odd.includes(text) ? `${row},"${text.replaceAll('"', '""')}"` : `${row} , ${text ?? ''}`);
+      if (random(15_000) === 0) lines.push(' ,');
+    }
+    const content = lines.join('\n').replaceAll('\n', newline);
+    assert.deepEqual(await columnsOf(content), expected);
+    const line = content.split('\n').length + 1;
+    assert.match(await refusalOf(`${content}${newline}oops,x`), new RegExp(`'oops' in row 40001 \\(line ${line}\\)`));
+  }
+});
+
+test('a batch comes as soon as its line is whole, and says which row of the stream is wrong', async () => {
+  const seen = [];
+  async function* pipe() {
+    for (const chunk of ['n,s\n1,', 'a\n2.5,b\n3', ',c\n', 'x,d\n']) {
+      seen.push('chunk');
+      yield bytesOf(chunk);
+    }
+  }
+  const readAll = async () => {
+    for await (const t of readBatches(pipe()))
+      seen.push(...engine.query('SELECT n FROM t', { t }, { types: { n: 'double' } }).toColumns().n);
+  };
+  await assert.rejects(readAll, /'x' in row 4 \(line 5\)/);
+  assert.deepEqual(seen, ['chunk', 'chunk', 1, 2.5, 'chunk', 3, 'chunk']);
+});

@@ -1,0 +1,120 @@
+// Finds the table in the first lines of a CSV file: its separator, its header below any title, and its decimal mark.
+import { type CsvRecord, isBlank, recordsOf } from './csv-records.js';
+import { fileError } from './errors.js';
+import type { FileOptions } from './options.js';
+
+export interface Layout {
+  delimiter: string;
+  /** Empty where the header has none. */
+  names: string[];
+  /** The header, or the first row if there is none, and the rows after it. */
+  records: CsvRecord[];
+  /** How many of the records are as wide as the first. */
+  fitting: number;
+}
+
+const DELIMITERS = ['\t', ';', '|', ','];
+
+const looksLikeValue = (cell: string): boolean => /^[-+$€£(]?\.?\d[\d\s.,:/TZeE%)+-]*$/.test(cell);
+const filled = ({ cells }: CsvRecord): number => cells.filter((cell) => cell !== '').length;
+const hasValues = (record: CsvRecord | undefined): boolean => record?.cells.some(looksLikeValue) ?? false;
+
+/** The last one of those that are most common. */
+function usualWidth(records: readonly CsvRecord[]): number {
+  const counts = new Map<number, number>();
+  let usual = 0;
+  for (const { cells } of records) {
+    counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+    if ((counts.get(cells.length) as number) >= (counts.get(usual) ?? 0)) usual = cells.length;
+  }
+  return usual;
+}
+
+/** Whether the records `above` are a title, notes or the names of groups of columns, if `header` follows them. */
+function arePreamble(above: CsvRecord[], header: CsvRecord, firstRow: CsvRecord | undefined): boolean {
+  const first = above[0] as CsvRecord;
+  if (above.every(({ cells }) => /^#(\s|#|\w+:)/.test(cells[0] as string) && cells.length !== header.cells.length))
+    return true;
+  const widest = Math.max(...above.map(filled));
+  const areNames = !hasValues(header) && hasValues(firstRow);
+  const isSetOff = (above.at(-1) as CsvRecord).line + 1 < header.line;
+  if (isSetOff && areNames && hasValues(first)) return true;
+  if (widest >= filled(header)) return false;
+  // A header whose first name is missing, as pandas writes it, is not a title.
+  const isTitle = widest === 1 && (first.cells[0] !== '' || header.cells.length > 2);
+  const areNarrower = above.every(({ cells }) => cells.length < header.cells.length);
+  if (isTitle) return true;
+  if (isSetOff) return areNarrower || !hasValues(header);
+  return (
+    (areNames && widest * 3 < filled(header) * 2) || (areNarrower && widest + 1 < filled(header) && !hasValues(header))
+  );
+}
+
+function headerIndex(records: CsvRecord[]): number {
+  const width = usualWidth(records);
+  let start = 0;
+  for (let index = 1; index < records.length; index++) {
+    const record = records[index] as CsvRecord;
+    const fits = record.cells.length === width || (index > start && record.cells.length === width - 1 && width > 2);
+    if (fits && arePreamble(records.slice(start, index), record, records[index + 1])) start = index;
+  }
+  return start;
+}
+
+function layoutWith(delimiter: string, head: string, firstLine: number, options: FileOptions): Layout {
+  const all = recordsOf(head, firstLine, delimiter, options.quotes).records.filter(({ cells }) => !isBlank(cells));
+  const records = options.header === undefined ? all.slice(headerIndex(all)) : all;
+  const cells = records[0]?.cells ?? [];
+  const fitting = records.filter((record) => record.cells.length === cells.length).length;
+  const isTable = cells.length > 1 && (records.length === all.length || (fitting > 1 && fitting * 2 > records.length));
+  const names = cells.map((cell) => (options.header === false ? '' : cell.trim()));
+  return { delimiter, names, records, fitting: isTable ? fitting : 0 };
+}
+
+/** `head` starts at line 1. Of the separators that make an equally good table, `usual` is taken for a single column. */
+export function layoutOf(head: string, options: FileOptions, usual: string): Layout {
+  const declared = /^"?sep=(.)"?[,;\t]*\n/i.exec(head);
+  const skipped = options.header ? options.header - 1 : Number(declared !== null);
+  const lines = head.split('\n').slice(skipped).join('\n');
+  const given = options.delimiter ?? declared?.[1];
+  const layouts = (given ? [given] : DELIMITERS).map((each) => layoutWith(each, lines, skipped + 1, options));
+  const best = layouts.reduce((a, b) => (b.fitting > a.fitting ? b : a));
+  return best.fitting > 0 || given ? best : (layouts[DELIMITERS.indexOf(usual)] as Layout);
+}
+
+/** A first row that is data would be lost as the header. */
+export function checkHeader({ names, records: [header, firstRow] }: Layout, options: FileOptions): void {
+  if (options.header !== undefined || !header) return;
+  const values = names.filter(looksLikeValue);
+  const namesValues = names.some(
+    (name, index) => !looksLikeValue(name) && looksLikeValue(firstRow?.cells[index] ?? ''),
+  );
+  // Years, or the positions of columns.
+  const areSeries =
+    values.length > 1 &&
+    values.every(
+      (value, i) =>
+        /^\d+$/.test(value) &&
+        (i === 0 || Number(value) - Number(values[i - 1]) === Number(values[1]) - Number(values[0])),
+    );
+  const areDates = values.length > 2 && values.every((value) => /^\d+[-/]\d+/.test(value));
+  if (values.length === 0 || namesValues || (areSeries && values[0] !== values[1]) || areDates) return;
+  throw fileError(
+    options,
+    `has '${values[0]}' in line ${header.line}, where the names of its columns belong`,
+    'give their line with the `header` option, or turn that off if there are none',
+  );
+}
+
+/** Which mark a number such as `1,234` most likely has for its decimals, going by the numbers that leave no doubt. */
+export function likelyDecimalMark({ delimiter, records }: Layout): string | undefined {
+  const numbers = records.flatMap(({ cells }) => cells.filter((cell) => /^[-+]?\d[\d.,]*$/.test(cell)));
+  const any = (pattern: RegExp): boolean => numbers.some((number) => pattern.test(number));
+  const point = any(/^[^.]*\.(\d\d?|\d{4,})$|^-?(0|\d{4,})\.\d+$|,\d{3}\.\d+$/);
+  const comma = any(/^[^,]*,(\d\d?|\d{4,})$|^-?(0|\d{4,}),\d+$|\.\d{3},\d+$/);
+  if (point !== comma) return point ? '.' : ',';
+  if (delimiter === ',') return '.';
+  // Semicolons are chosen so that commas can be decimal marks.
+  if (delimiter === ';') return !point && any(/,\d{3}$/) && !any(/\.\d{3}$/) ? ',' : undefined;
+  return any(/,\d{3}$/) ? undefined : '.';
+}
