@@ -20,6 +20,7 @@ const commonJsEntries = ['index', 'slim', 'io', 'worker-node'];
 
 const sources = join(root, 'wasm/src');
 const dist = join(root, 'dist');
+const tsc = join(root, 'node_modules/.bin/tsc');
 
 /** @param {Record<string, string>} generated the texts of the modules in generated.d.ts @returns {import('esbuild').Plugin} */
 const generatedModules = (generated) => ({
@@ -76,10 +77,25 @@ async function bundleCommonJs(generated) {
   cpSync(join(dist, 'types'), join(folder, 'types'), { recursive: true });
 }
 
+/** It imports the package as any other program would. */
+function bundleCommandLine() {
+  run(tsc, ['--project', 'cli']);
+  return bundleWith({
+    entryPoints: { cli: 'cli/main.ts' },
+    platform: 'node',
+    external: ['rowrex'],
+    // commander is CommonJS, and requires Node's modules.
+    banner: { js: "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);" },
+    splitting: true,
+    chunkNames: 'cli-[hash]',
+    outdir: dist,
+  });
+}
+
 /** @param {string} linked the path of Emscripten's output, without its extension */
 export async function bundle(linked) {
   rmSync(dist, { recursive: true, force: true });
-  run(join(root, 'node_modules/.bin/tsc'), ['--project', 'tsconfig.json']);
+  run(tsc, ['--project', 'tsconfig.json']);
   copyFileSync(join(sources, 'module.d.ts'), join(dist, 'types/module.d.ts'));
   copyFileSync(`${linked}.wasm`, join(dist, 'rowrex.wasm'));
   const generated = { glue: readFileSync(`${linked}.js`, 'utf8'), binary: await embed(`${linked}.wasm`) };
@@ -87,5 +103,6 @@ export async function bundle(linked) {
   const entryPoints = Object.entries(entries).map(([out, source]) => ({ out, in: join(sources, source) }));
   const library = await bundleWith({ entryPoints, splitting: true, outdir: dist }, generated);
   await bundleCommonJs(generated);
-  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices(Object.keys(library.metafile.inputs)));
+  const bundledFiles = [library, await bundleCommandLine()].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices(bundledFiles));
 }

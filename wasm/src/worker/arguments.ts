@@ -1,7 +1,7 @@
 // Turns a method's arguments into a call that can cross to the worker.
 import { inputError } from '../errors.js';
 import { aggregateRules, checkOptions, functionRules } from '../options.js';
-import { isRecord, sourceOf } from '../source.js';
+import { cloneable, isRecord, sourceOf } from '../source.js';
 import { Table } from '../table.js';
 import type { Connection } from './connection.js';
 import type { Handle, Request } from './protocol.js';
@@ -14,7 +14,7 @@ export type Role = 'value' | 'data' | 'tables' | 'options';
 /** Rows travel as columns, which clone several times faster. */
 function portable(data: unknown, label: string): unknown {
   if (data instanceof Table) throw foreignTable(label);
-  if (!Array.isArray(data)) return data;
+  if (!Array.isArray(data)) return cloneable(data);
   const { columns } = sourceOf(data, label);
   return columns.size === 0 ? data : Object.fromEntries(Array.from(columns, ([name, values]) => [name, values()]));
 }

@@ -3,8 +3,8 @@ import type { Explanation } from '../explanation.js';
 import type { DnfOptions, DnfTuple, FilterOptions, ParameterizedPsql, PsqlOptions } from '../filter.js';
 import { checkOptions, queryRules } from '../options.js';
 import type { Result } from '../result.js';
-import type { Table } from '../table.js';
-import type { AggregateSpec, Data, FunctionSpec, Params, QueryOptions, ReadOptions, Row } from '../types.js';
+
+import type { AggregateSpec, FunctionSpec, Params, QueryOptions, ReadOptions, Row, SourceData } from '../types.js';
 import { callOf, definitionOf, type Role } from './arguments.js';
 import { Connection } from './connection.js';
 import { cloning, type TableShape } from './protocol.js';
@@ -16,7 +16,7 @@ export interface Abortable {
   signal?: AbortSignal;
 }
 
-export type WorkerData = Exclude<Data, Table> | WorkerTable;
+export type WorkerData = SourceData | WorkerTable;
 export type WorkerTables = Readonly<Record<string, WorkerData>>;
 
 export interface WorkerPreparedQuery<R = Row> {
@@ -65,7 +65,7 @@ export class WorkerEngine {
     return this.#call('explain', ['value', text], ['tables', tables], ['options', options]);
   }
 
-  async table(data: Exclude<Data, Table>, options: ReadOptions & Abortable = {}): Promise<WorkerTable> {
+  async table(data: SourceData, options: ReadOptions & Abortable = {}): Promise<WorkerTable> {
     const call = callOf(this.#connection, 0, 'table', [
       ['data', data],
       ['options', options],

@@ -1,0 +1,80 @@
+// The commands, their flags and their help.
+import { Command } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import { explain, filter, filterTargets } from './describe.js';
+import { addQueryFlags, choice, count, typesFlag } from './flags.js';
+import { formats } from './output.js';
+import { query } from './query.js';
+
+const DIPS = `  rowrex query 'SELECT * FROM prices MATCH_RECOGNIZE (
+    ORDER BY day MEASURES TOP.day AS began, LAST(DOWN.price) AS bottom
+    PATTERN (TOP DOWN+) DEFINE DOWN AS price < PREV(price))' prices.csv`;
+
+const FILES = `
+Files are CSV, TSV, JSON, JSON Lines, Arrow or Parquet, and - is standard input.
+One file is whatever table the query names. Several go by their names without
+the extension, or are given as name=path.
+`;
+
+const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line.trim()}`).join('\n')}`;
+
+function queryCommand(parent: Command, name: string, description: string): Command {
+  return parent
+    .command(name)
+    .description(description)
+    .usage("[options] ('QUERY' | -f PATH) [FILE...]")
+    .argument('[operands...]')
+    .addHelpText('after', FILES.trimEnd());
+}
+
+export function program(): Command {
+  const rowrex = new Command('rowrex')
+    .description('Regular expressions for table rows: SQL MATCH_RECOGNIZE over your files.')
+    .version(manifest.version)
+    .exitOverride()
+    .showHelpAfterError('See --help.')
+    .addHelpText('after', examples(DIPS, 'rowrex query --help'));
+
+  addQueryFlags(
+    queryCommand(rowrex, 'query', 'run a query over files').addOption(
+      choice('--format <name>', 'the output, by default table on a terminal and csv elsewhere', Object.keys(formats)),
+    ),
+  )
+    .optionsGroup('Limits:')
+    .option('--timeout-ms <number>', 'stop the query after this many milliseconds', count)
+    .option('--backtrack-steps <number>', 'steps for conditions that read the match so far', count)
+    .option('--output-rows <number>', 'rows in the result, or on the way to it', count)
+
+    .addHelpText(
+      'after',
+      examples(
+        DIPS,
+        'rowrex query -f funnel.sql clicks.parquet people=users.json --format json',
+        "rowrex query 'SELECT * FROM t WHERE price > :least' -p least=9 prices.csv",
+      ),
+    )
+    .action(query);
+
+  addQueryFlags(
+    queryCommand(rowrex, 'explain', "show a query's plan, and what it needs of each table").addOption(
+      choice('--format <name>', 'the output', ['text', 'json']).default('text'),
+    ),
+  )
+    .addHelpText('after', examples('rowrex explain -f dips.sql prices.csv'))
+    .action(explain);
+
+  rowrex
+    .command('filter')
+    .description("write a WHERE-style filter in another system's form")
+    .usage("[options] ('FILTER' | -f PATH)")
+    .argument('[operands...]')
+    .option('-f, --file <path>', 'read the filter from a file, or from standard input with -')
+    .addOption(choice('--to <form>', 'the form', Object.keys(filterTargets)).default('prefix'))
+    .addOption(typesFlag())
+    .option('--superset', 'for pyarrow: leave out what tuples cannot say')
+    .option('--placeholders', 'for psql: print JSON with $1, $2, ... and their values')
+    .addHelpText('after', examples(`rowrex filter "price > 9 and shop in ('a', 'b')" --to psql`))
+    .action(filter);
+
+  return rowrex;
+}
