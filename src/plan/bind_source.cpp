@@ -1,6 +1,6 @@
 // Tables, WITH queries and aliases in FROM.
+#include "plan/bind_source.h"
 #include "core/text.h"
-#include "plan/binder.h"
 
 namespace rowrex {
 namespace {
@@ -41,24 +41,10 @@ Bound bindScan(Binder& binder, const std::string& table, PathView path) {
 }
 
 Bound bindTable(Binder& binder, PathView path) {
-  for (const auto* named = binder.namedQueries; named != nullptr; named = named->outer) {
-    if (path.size() == 1 && named->definition->alias.name.folded == path[0].folded)
-      return bindNamedQuery(binder, *named);
-  }
-  // `shop.sales.orders` is the table of that name or else, dropping a part at a time, `orders`.
-  std::vector<std::string> tables = binder.catalog().tableNames(path.back().text);
-  for (size_t dropped = 0; dropped < path.size(); ++dropped) {
-    if (const auto found = findName(path.subspan(dropped), tables, binder.builder().host()))
-      return bindScan(binder, tables[*found], path);
-  }
-  // BigQuery puts a whole path in one pair of quotes.
-  if (const size_t dot = path.back().text.rfind('.'); dot != std::string::npos) {
-    const std::string last = path.back().text.substr(dot + 1);
-    const ast::Name name{last, foldCase(last, binder.builder().host())};
-    if (const auto found = findName({&name, 1}, tables, binder.builder().host()))
-      return bindScan(binder, tables[*found], {&name, 1});
-  }
+  if (const auto* named = findNamedQuery(binder, path)) return bindNamedQuery(binder, *named);
+  if (const auto table = findTable(binder, path)) return bindScan(binder, table->name, table->path);
   if (path.back().key() == "DUAL") return bindOneRow(binder);
+  std::vector<std::string> tables = binder.catalog().tableNames(path.back().text);
   for (const auto* named = binder.namedQueries; named != nullptr; named = named->outer)
     tables.push_back(named->definition->alias.name.text);
   compileError("unknown_table", concat("no table `", dotted(path), "`"), spanOf(path),
@@ -76,6 +62,30 @@ Bound bindUnaliased(Binder& binder, const ast::Source& source) {
 }
 
 }  // namespace
+
+const Binder::NamedQuery* findNamedQuery(const Binder& binder, PathView path) {
+  for (const auto* named = binder.namedQueries; named != nullptr; named = named->outer) {
+    if (path.size() == 1 && named->definition->alias.name.folded == path[0].folded) return named;
+  }
+  return nullptr;
+}
+
+std::optional<FoundTable> findTable(const Binder& binder, PathView path) {
+  // `shop.sales.orders` is the table of that name or else, dropping a part at a time, `orders`.
+  const std::vector<std::string> tables = binder.catalog().tableNames(path.back().text);
+  for (size_t dropped = 0; dropped < path.size(); ++dropped) {
+    if (const auto found = findName(path.subspan(dropped), tables, binder.builder().host()))
+      return FoundTable{tables[*found], {path.begin(), path.end()}};
+  }
+  // BigQuery puts a whole path in one pair of quotes.
+  if (const size_t dot = path.back().text.rfind('.'); dot != std::string::npos) {
+    const std::string last = path.back().text.substr(dot + 1);
+    const ast::Name name{last, foldCase(last, binder.builder().host())};
+    if (const auto found = findName({&name, 1}, tables, binder.builder().host()))
+      return FoundTable{tables[*found], {name}};
+  }
+  return std::nullopt;
+}
 
 Bound bindOneRow(Binder& binder) { return {binder.add(plan::Union{.parts = {{}}})}; }
 

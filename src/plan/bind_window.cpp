@@ -47,16 +47,15 @@ bool sameOrder(const plan::Window& a, const plan::Window& b) {
 
 bool isWindowFunction(std::string_view name) { return windowFunctionNamed(name) != nullptr; }
 
-WindowBinder::WindowBinder(ExprBinder& expressions, std::span<const ast::NamedWindow> named)
-    : expressions_(expressions), binder_(expressions.binder()) {
+NamedWindows::NamedWindows(std::span<const ast::NamedWindow> named) {
   for (const auto& [name, window] : named) {
     if (!named_.emplace(name.folded, partsOf(window)).second)
       compileError("duplicate_name", concat("WINDOW defines `", name.text, "` twice"), name.span);
   }
 }
 
-WindowBinder::Parts WindowBinder::partsOf(const ast::Window& window) const {
-  Parts parts;
+WindowParts NamedWindows::partsOf(const ast::Window& window) const {
+  WindowParts parts;
   if (window.base) {
     const auto base = named_.find(window.base->folded);
     if (base == named_.end())
@@ -82,6 +81,21 @@ WindowBinder::Parts WindowBinder::partsOf(const ast::Window& window) const {
   }
   return parts;
 }
+
+size_t findMeasure(const ast::Name& name, const WindowParts& parts, Host& host) {
+  std::vector<std::string> names;
+  if (parts.pattern != nullptr) {
+    for (const ast::NamedExpr& measure : parts.pattern->measures) names.push_back(measure.name.text);
+  }
+  const auto index = findName({&name, 1}, names, host);
+  if (!index)
+    compileError("unknown_column", concat("the window has no measure `", name.text, "`"), name.span,
+                 suggestAmong(name.text, names, "measures"));
+  return *index;
+}
+
+WindowBinder::WindowBinder(ExprBinder& expressions, std::span<const ast::NamedWindow> named)
+    : expressions_(expressions), binder_(expressions.binder()), named_(named) {}
 
 plan::Window& WindowBinder::windowFor(const Parts& parts) {
   plan::Window op{.partitionBy = expressions_.bindAll(parts.partitionBy),
@@ -116,15 +130,8 @@ plan::Frame WindowBinder::bindFrame(const ast::Frame* frame) {
 }
 
 const Expr* WindowBinder::bindMeasure(const ast::Name& name, const Parts& parts) {
-  std::vector<std::string> names;
-  if (parts.pattern != nullptr) {
-    for (const ast::NamedExpr& measure : parts.pattern->measures) names.push_back(measure.name.text);
-  }
-  const auto index = findName({&name, 1}, names, binder_.builder().host());
-  if (!index)
-    compileError("unknown_column", concat("the window has no measure `", name.text, "`"), name.span,
-                 suggestAmong(name.text, names, "measures"));
-  return binder_.read(windowFor(parts).pattern.value().clause.measures[*index].id, name.span);
+  const size_t index = findMeasure(name, parts, binder_.builder().host());
+  return binder_.read(windowFor(parts).pattern.value().clause.measures[index].id, name.span);
 }
 
 Type WindowBinder::bindFunction(const ast::Expr& call, plan::WindowCall& bound) {
@@ -146,7 +153,7 @@ Type WindowBinder::bindFunction(const ast::Expr& call, plan::WindowCall& bound) 
 }
 
 const Expr* WindowBinder::bind(const ast::Expr& expr) {
-  const Parts parts = partsOf(expr.clauses->over.value());
+  const Parts parts = named_.partsOf(expr.clauses->over.value());
   if (expr.op == ast::Expr::Op::WindowMeasure) return bindMeasure(expr.path[0], parts);
   plan::WindowCall call{.frame = bindFrame(parts.frame), .span = expr.span};
   call.id = binder_.addColumn(bindFunction(expr, call));

@@ -9,6 +9,30 @@ namespace rowrex {
 /// ROW_NUMBER, LAG and the like, by their names in lower case.
 bool isWindowFunction(std::string_view name);
 
+/// A window's parts, from itself or from those that it extends.
+struct WindowParts {
+  std::span<const ast::Expr> partitionBy;
+  std::span<const ast::SortKey> orderBy;
+  const ast::Frame* frame = nullptr;
+  const ast::RowPattern* pattern = nullptr;
+  Span span;
+};
+
+/// What a WINDOW clause defines.
+class NamedWindows {
+ public:
+  explicit NamedWindows(std::span<const ast::NamedWindow> named);
+
+  WindowParts partsOf(const ast::Window& window) const;
+
+ private:
+  /// By their names in upper case.
+  std::map<std::string, WindowParts> named_;
+};
+
+/// The place of a window's measure. Raises an error if there is none.
+size_t findMeasure(const ast::Name& name, const WindowParts& parts, Host& host);
+
 /// Collects the window functions of one SELECT. Those that partition and order alike share an operator.
 class WindowBinder {
  public:
@@ -24,21 +48,13 @@ class WindowBinder {
   plan::Node* finish(plan::Node* input);
 
  private:
-  /// A window's parts, from itself or from those that it extends.
-  struct Parts {
-    std::span<const ast::Expr> partitionBy;
-    std::span<const ast::SortKey> orderBy;
-    const ast::Frame* frame = nullptr;
-    const ast::RowPattern* pattern = nullptr;
-    Span span;
-  };
+  using Parts = WindowParts;
 
   struct Pending {
     plan::Window op;
     const ast::RowPattern* pattern;
   };
 
-  Parts partsOf(const ast::Window& window) const;
   plan::Window& windowFor(const Parts& parts);
   plan::Window::RowPattern bindPattern(const Parts& parts, std::span<plan::SortKey> orderBy);
   plan::Frame bindFrame(const ast::Frame* frame);
@@ -47,8 +63,7 @@ class WindowBinder {
 
   ExprBinder& expressions_;
   Binder& binder_;
-  /// By their names in upper case.
-  std::map<std::string, Parts> named_;
+  NamedWindows named_;
   std::deque<Pending> windows_;
   std::vector<Computed> inputColumns_;
 };

@@ -71,13 +71,15 @@ const Expr* makeInterval(ExprBuilder& builder, const ast::Expr& interval, const 
                     interval.path.empty() ? length->months != 0 : unitAt(interval.path[0]).months != 0, span);
 }
 
+bool isDecimal(const ast::TypeName& type) {
+  return type.name == "decimal" || ((type.name == "numeric" || type.name == "number") && type.length);
+}
+
 const Expr* makeCast(ExprBuilder& builder, const ast::Expr& cast, const Expr* value) {
   const ast::TypeName& type = cast.type;
   if (cast.text == "literal") return checkedLiteral(castTo(builder, value, type.type, cast.span));
   const bool orNull = cast.text == "try_cast";
-  if (type.name == "decimal" || ((type.name == "numeric" || type.name == "number") && type.length)) {
-    return makeDecimal(builder, type, value, cast.span, orNull);
-  }
+  if (isDecimal(type)) return makeDecimal(builder, type, value, cast.span, orNull);
   const Expr* result = castTo(builder, value, type.type, cast.span, orNull);
   if (type.type != Kind::Varchar || !type.length) return result;
   return makeCall(builder, "substr", {result, builder.integer(1), builder.integer(*type.length)}, cast.span);
