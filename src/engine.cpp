@@ -51,6 +51,13 @@ nlohmann::json Engine::explain(const QueryText& text, Catalog& catalog, RunOptio
   return explanationOf(*bind(*query, catalog, context), text.text);
 }
 
+std::string Engine::translate(const QueryText& text, Catalog& catalog, RunOptions options, trino::IsFlat isFlat) {
+  const std::optional<int64_t> now = options.now;
+  RunContext context(host_, std::move(options));
+  return trino::translate(*compile(text), catalog, userFunctions_.registry(), context.host(),
+                          {now, !text.timeColumn.empty(), std::move(isFlat)});
+}
+
 void Engine::defineFunction(const UserFunction& function) {
   if (function.name == "count" || isContextualFunction(function.name)) {
     inputError("invalid_function", concat("`", function.name, "` has a meaning of its own in patterns or windows"),

@@ -7,6 +7,7 @@
 #include "expr/user_functions.h"
 #include "plan/catalog.h"
 #include "syntax/parse.h"
+#include "translate/trino/translate.h"
 
 namespace rowrex {
 
@@ -22,6 +23,8 @@ class Engine {
   /// The plan that `run` would execute.
   std::unique_ptr<plan::Query> bind(const ast::Query& query, Catalog& catalog, RunContext& context) const;
   nlohmann::json explain(const QueryText& text, Catalog& catalog, RunOptions options = {});
+  /// SQL that gives the same result on Trino.
+  std::string translate(const QueryText& text, Catalog& catalog, RunOptions options, trino::IsFlat isFlat);
   void defineFunction(const UserFunction& function);
 
  private:

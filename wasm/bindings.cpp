@@ -64,6 +64,17 @@ class JsEngine {
     });
   }
 
+  val translate(const val& written, val catalog, const val& options, const val& isFlat) {
+    const QueryText query = queryTextOf(written);
+    return guarded(query.text, [&] {
+      JsCatalog tables(std::move(catalog));
+      return toJsString(
+          engine_.translate(query, tables, runOptionsOf(options), [&](const auto& table, const auto& column) {
+            return isFlat(toJsString(table), toJsString(column)).isTrue();
+          }));
+    });
+  }
+
   val defineFunction(const std::string& name, const val& arguments, const std::string& result, bool isAggregate,
                      bool takesNulls) {
     return guarded({}, [&] {
@@ -110,6 +121,7 @@ EMSCRIPTEN_BINDINGS(rowrex) {
       .function("compile", &JsEngine::compile)
       .function("run", &JsEngine::run)
       .function("explain", &JsEngine::explain)
+      .function("translate", &JsEngine::translate)
       .function("defineFunction", &JsEngine::defineFunction)
       .function("settle", &JsEngine::settle);
 }

@@ -2,16 +2,16 @@
 const url = process.env.ROWREX_TRINO_URL;
 if (!url) throw new Error('Run these tests with `npm run test:integration`, which starts Trino.');
 
-const headers = {
+const sessionHeaders = {
   'X-Trino-User': 'rowrex',
   'X-Trino-Catalog': 'memory',
   'X-Trino-Schema': 'default',
-  'X-Trino-Time-Zone': 'UTC',
   'X-Trino-Client-Capabilities': 'PARAMETRIC_DATETIME',
 };
 
 /** Gives `{ columns: [{ name, type }], rows }`, or `{ error: { errorName, message } }`. */
-export async function queryTrino(sql) {
+export async function queryTrino(sql, timeZone = 'UTC') {
+  const headers = { ...sessionHeaders, 'X-Trino-Time-Zone': timeZone };
   let page = await (await fetch(`${url}/v1/statement`, { method: 'POST', headers, body: sql })).json();
   const rows = [];
   for (;;) {

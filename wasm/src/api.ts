@@ -8,4 +8,5 @@ export type * from './filter.js';
 export { Result } from './result.js';
 export { Table } from './table.js';
 export type * from './trace-types.js';
+export type { TranslateOptions } from './translate.js';
 export type * from './types.js';

@@ -19,6 +19,7 @@ import {
 import { Result } from './result.js';
 import { isRecord, sourceOf } from './source.js';
 import { Table } from './table.js';
+import { TranslatedTables, type TranslateOptions } from './translate.js';
 import type {
   AggregateSpec,
   FunctionSpec,
@@ -93,6 +94,18 @@ export class Engine {
     checkQuery(text, options);
     const explain: CoreCall<string> = (catalog, run) => this.#core.explain(queryTextOf(text, options), catalog, run);
     return JSON.parse(this.#withTables(tables, options, options.params ?? {}, explain, true));
+  }
+
+  /**
+   * Writes a query as SQL that gives the same result on Trino. It needs no tables, though they settle more.
+   * @example engine.translate(text, { to: 'trino', language: 'hamelin' })
+   * @throws {RowrexError}
+   */
+  translate(text: string, options: TranslateOptions): string {
+    const given = new TranslatedTables(text, options);
+    const translate: CoreCall<string> = (catalog, run) =>
+      this.#core.translate(queryTextOf(text, options), given.around(catalog), run, given.isFlat);
+    return this.#withTables(given.tables, options, options.params ?? {}, translate, true);
   }
 
   /**

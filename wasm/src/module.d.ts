@@ -107,6 +107,12 @@ export interface CoreEngine {
   run(query: QueryText, catalog: Catalog, options: RunOptions): Outcome<ExportedResult>;
   /** Gives JSON. */
   explain(query: QueryText, catalog: Catalog, options: RunOptions): Outcome<string>;
+  translate(
+    query: QueryText,
+    catalog: Catalog,
+    options: RunOptions,
+    isFlat: (table: string, column: string) => boolean,
+  ): Outcome<string>;
   defineFunction(
     name: string,
     args: readonly string[],
