@@ -1,0 +1,3 @@
+import './bundled.mjs';
+
+globalThis.outcome.then((outcome) => postMessage(outcome), reportError);
