@@ -1,5 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { accessSync, constants, readdirSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -40,4 +42,13 @@ function isExecutable(path) {
 export function runNodeTests(folder, env) {
   const files = readdirSync(join(root, folder)).filter((name) => name.endsWith('.test.mjs'));
   run(process.execPath, ['--test', '--test-reporter=spec', ...files.map((name) => join(folder, name))], { env });
+}
+
+/** On loopback. @returns {Promise<number>} */
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
 }

@@ -45,29 +45,32 @@ async function cached(name, pins, fill) {
   return folder;
 }
 
+/** @param {string} prefix @param {string[]} packages */
+export function installCondaPackages(prefix, packages) {
+  const conda =
+    findProgram(['micromamba', 'mamba', 'conda']) ??
+    process.env.MAMBA_EXE ??
+    process.env.CONDA_EXE ??
+    fail(
+      'Building rowrex needs micromamba, mamba or conda on PATH, to install its compilers.\n' +
+        'See https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html',
+    );
+  run(conda, [
+    'create',
+    '--yes',
+    '--quiet',
+    '--prefix',
+    prefix,
+    '--override-channels',
+    '-c',
+    'conda-forge',
+    ...packages,
+  ]);
+}
+
 /** @param {string} name @param {string[]} packages @returns {Promise<string>} the environment's prefix */
 export function condaEnvironment(name, packages) {
-  return cached(name, packages.join(' '), (prefix) => {
-    const conda =
-      findProgram(['micromamba', 'mamba', 'conda']) ??
-      process.env.MAMBA_EXE ??
-      process.env.CONDA_EXE ??
-      fail(
-        'Building rowrex needs micromamba, mamba or conda on PATH, to install its compilers.\n' +
-          'See https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html',
-      );
-    run(conda, [
-      'create',
-      '--yes',
-      '--quiet',
-      '--prefix',
-      prefix,
-      '--override-channels',
-      '-c',
-      'conda-forge',
-      ...packages,
-    ]);
-  });
+  return cached(name, packages.join(' '), (prefix) => installCondaPackages(prefix, packages));
 }
 
 /** @param {string} prefix */
@@ -84,7 +87,7 @@ export function installNodePackages() {
   const lock = sha256(readFileSync(join(root, 'package-lock.json')));
   if (existsSync(marker) && readFileSync(marker, 'utf8') === lock) return;
   // Inside `npm install --global` or `npm pack --dry-run`, this npm would inherit those settings.
-run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-global', '--no-dry-run']);
+  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-global', '--no-dry-run']);
   writeFileSync(marker, lock);
 }
 

@@ -1,23 +1,13 @@
 // Runs a one-node Trino on loopback, as the reference that the integration tests compare with.
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { freePort } from './process.mjs';
 import { condaEnvironment } from './toolchain.mjs';
 
 const STARTUP_SECONDS = 300;
-
-/** @returns {Promise<number>} */
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** @param {string} home @param {string} prefix @param {number} port */
 function configure(home, prefix, port) {

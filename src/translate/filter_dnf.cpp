@@ -15,8 +15,8 @@ namespace {
 
 using Op = Term::Op;
 
-/// Conjunctions, and tuples in one. pyarrow recurses on both, and version 25 crashes by 10,000.
-constexpr size_t kLongestChain = 2'000;
+/// Conjunctions, and tuples in one.
+constexpr size_t kLongestChain = kDeepestForPyarrow / 2;
 constexpr size_t kMostTuples = 100'000;
 constexpr const char* kUseExpression = "use toPyarrowExpression";
 
@@ -45,19 +45,9 @@ class Converter {
 
   Dnf convert() {
     const Term term = termOf(filter_);
-    const Sum sum = term.op == Op::Never ? never() : sumOf(term);
-    Dnf dnf{.tuples = std::move(tuples_)};
-    if (sum.isAlways()) return dnf;
-    std::set<Conjunction> seen;
-    for (const Conjunction& conjunction : sum.conjunctions) {
-      std::set<uint32_t> members;
-      Conjunction distinct;
-      for (const uint32_t tuple : conjunction) {
-        if (members.insert(tuple).second) distinct.push_back(tuple);
-      }
-      if (seen.emplace(members.begin(), members.end()).second) dnf.conjunctions.push_back(std::move(distinct));
-    }
-    return dnf;
+    Sum sum = term.op == Op::Never ? never() : sumOf(term);
+    if (sum.isAlways()) return {};
+    return {std::move(tuples_), std::move(sum.conjunctions)};
   }
 
  private:
@@ -160,8 +150,11 @@ class Converter {
   }
 
   Sum nullTest(const Operand& column, bool negated) {
-    if (column.kind != Kind::Varchar && (column.kind != Kind::Null || !textColumns_.contains(column.text)))
-      return tuple(column, negated ? "not in" : "in", withMissing(column, {}));
+    const bool isText =
+        column.kind == Kind::Varchar || (column.kind == Kind::Null && textColumns_.contains(column.text));
+    if (!isText && negated) return tuple(column, "not in", withMissing(column, {}));
+    // No tuple finds NaN, since pyarrow skips row groups by statistics that leave it out.
+    if (!isText) return superset_ && column.kind == Kind::Double ? Sum() : tuple(column, "in", {Operand()});
     // A list of None alone has no type, which pyarrow refuses for text.
     const Operand empty{.kind = Kind::Varchar};
     if (negated) return tuple(column, ">=", {empty});
@@ -177,11 +170,8 @@ class Converter {
   }
 
   Sum tuple(const Operand& column, const std::string& op, std::vector<Operand> values) {
-    std::string key = concat(column.text.size(), " ", column.text, op);
-    for (const Operand& value : values) key += " " + sqlLiteral(value);
-    const auto [known, isNew] = places_.try_emplace(std::move(key), tuples_.size());
-    if (isNew) tuples_.push_back({column.text, op, std::move(values)});
-    return {{Conjunction{known->second}}, 1, 1};
+    tuples_.push_back({column.text, op, std::move(values)});
+    return {{Conjunction{static_cast<uint32_t>(tuples_.size() - 1)}}, 1, 1};
   }
 
   const Filter& filter_;
@@ -189,7 +179,6 @@ class Converter {
   /// Compared with a text somewhere in the filter.
   std::set<std::string> textColumns_;
   std::vector<Dnf::Tuple> tuples_;
-  std::map<std::string, uint32_t> places_;
 };
 
 }  // namespace

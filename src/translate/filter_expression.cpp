@@ -81,7 +81,7 @@ std::string inList(const Term& term) {
   return term.negated ? concat("(~", source, " & ", nullTest(term.column, true), ")") : source;
 }
 
-/// Python and pyarrow both recurse along a chain, so a long one is made a tree.
+/// Python's compiler recurses along a chain, so a long one is made a tree.
 std::string chain(std::span<const std::string> sources, std::string_view op) {
   constexpr size_t kLongest = 32;
   if (sources.size() <= kLongest) return joined(sources, op);
@@ -111,8 +111,19 @@ std::string sourceOf(const Term& term) {
   return chain(sources, term.op == Op::And ? " & " : " | ");
 }
 
+size_t depthInPyarrow(const Term& term) {
+  size_t deepest = 0;
+  for (const Term& part : term.parts) deepest = std::max(deepest, depthInPyarrow(part));
+  return deepest + term.parts.size();
+}
+
 }  // namespace
 
-std::string toPyarrowExpression(const Filter& filter) { return sourceOf(termOf(filter)); }
+std::string toPyarrowExpression(const Filter& filter) {
+  const Term term = termOf(filter);
+  if (depthInPyarrow(term) <= kDeepestForPyarrow) return sourceOf(term);
+  limitError("filter_too_large", concat("pyarrow cannot take more than ", kDeepestForPyarrow, " conditions in a chain"),
+             filter.span, "put the values of one column into an IN list");
+}
 
 }  // namespace rowrex::filter

@@ -73,12 +73,15 @@ class Writer {
     const bool isPlain = !underNot && test.op != Op::Is && subject.isColumn &&
                          std::ranges::count(test.operands, true, &Operand::isColumn) == 1;
     const bool passesNaN = test.negated || test.comparison == "<>" || test.comparison.starts_with('>');
+    const bool othersAreUntyped =
+        std::ranges::count(std::span(test.operands).subspan(1), Kind::Null, &Operand::kind) > 0;
     std::vector<std::string> operands;
     operands.reserve(test.operands.size());
     for (const Operand& operand : test.operands) {
       std::string text = textOf(operand, test);
       if (operand.isColumn && operand.kind == Kind::Double && !isPlain) text = concat("NULLIF(", text, ", ", kNaN, ")");
-      if (!operands.empty() && operand.kind == Kind::Varchar && comparesOrder(test)) {
+      if (operand.kind == Kind::Varchar && comparesOrder(test) && (!operands.empty() || othersAreUntyped)) {
+        // One such operand makes a comparison go by code point.
         text += " COLLATE \"C\"";
         if (test.op == Op::Between) text = concat("(", text, ")");
       }

@@ -142,7 +142,8 @@ Term inList(const Filter& test, bool negated) {
   for (const Operand& written : std::span(test.operands).subspan(1)) {
     listed = comparedType(listed, written, test.span);
     Operand value = fitted(subject, written);
-    if (!subject.isColumn || !suitsList(subject, value)) {
+    const bool mayMeetMinusZero = written.kind == Kind::Double && written.real == 0 && subject.kind != Kind::Bigint;
+    if (!subject.isColumn || !suitsList(subject, value) || mayMeetMinusZero) {
       terms.push_back(compare(subject, negated ? "<>" : "=", written));
     } else if (seen.insert(sqlLiteral(value)).second) {
       terms[0].values.push_back(std::move(value));

@@ -20,6 +20,9 @@ struct Term {
   Span span;
 };
 
+/// pyarrow nests a chain of ANDs or ORs as deep as it is long, and recurses on it. Version 25 crashes by 10,000.
+inline constexpr size_t kDeepestForPyarrow = 4'000;
+
 Term termOf(const Filter& filter);
 
 }  // namespace rowrex::filter

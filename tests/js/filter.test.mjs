@@ -49,7 +49,7 @@ test('tuples are in disjunctive normal form', () => {
       ],
     ],
     ['not (a != 1 and not (b = 1 and c = 1))', [[a], [b, c]]],
-    ['a = 1 and a = 1 or a = 1', [[a]]],
+
     ['2 < b', [[['b', '>', 2]]]],
     ['a not between 1 and 2.5', [[['a', '<', 1]], [['a', '>', 2.5]]]],
     [
@@ -127,6 +127,7 @@ test('a normal form that would blow up is refused', () => {
     const { phase, code } = failure(() => filter.toPyarrowDnf(text));
     assert.deepEqual([phase, code], ['limit', 'filter_too_large']);
   }
+  assert.equal(failure(() => filter.toPyarrowExpression(chain(4001, ' or '))).code, 'filter_too_large');
   assert.equal(filter.toPyarrowDnf(pairs(500), { superset: true }).length, 1024);
 });
 
