@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "plan/bind_fields.h"
 #include "plan/bind_within.h"
 #include "plan/match_expr_binder.h"
 #include "plan/warnings.h"
@@ -158,12 +159,14 @@ Bound bindRecognize(Binder& binder, const ast::Recognize& written, Span span) {
   op.clause = bindRowPattern(binder, written.pattern, input.scope, false, op.orderBy, inputColumns);
   op.clause.rowsPerMatch = written.rows;
 
+  plan::Node* rows = binder.project(input.node, std::move(inputColumns));
+  if (written.keepsFirstRow) return withFirstRow(binder, written, binder.add(std::move(op), {rows}), input.scope);
   Scope output = outputScope(binder, written, op, input.scope);
   if (output.fields.empty() && output.openTables.empty()) {
     compileError("column_count", "this MATCH_RECOGNIZE has no output columns", span,
                  "add MEASURES, PARTITION BY or ALL ROWS PER MATCH");
   }
-  return {binder.add(std::move(op), {binder.project(input.node, std::move(inputColumns))}), std::move(output)};
+  return {binder.add(std::move(op), {rows}), std::move(output)};
 }
 
 }  // namespace rowrex

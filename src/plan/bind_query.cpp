@@ -4,6 +4,7 @@
 #include "core/number.h"
 #include "core/text.h"
 #include "expr/casts.h"
+#include "plan/bind_fields.h"
 #include "plan/expr_binder.h"
 
 namespace rowrex {
@@ -103,6 +104,11 @@ Bound bindSorted(Binder& binder, const ast::Query& query) {
   if (const auto* select = std::get_if<ast::Select>(&query.terms[0].what);
       select != nullptr && query.terms.size() == 1) {
     return bindSelect(binder, *select, query.orderBy);
+  }
+  if (query.unionByName) {
+    std::vector<Bound> parts;
+    for (const ast::QueryTerm& term : query.terms) parts.push_back(bindTerm(binder, term));
+    return bindUnionByName(binder, std::move(parts), query.span);
   }
   Bound bound = bindTerms(binder, query.terms);
   if (query.orderBy.empty()) return bound;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "plan/bind_fields.h"
 #include "plan/bind_window.h"
 #include "plan/expr_index.h"
 #include "plan/special_calls.h"
@@ -251,6 +252,7 @@ Bound bindSelect(Binder& binder, const ast::Select& select, std::span<const ast:
   }
   if (select.where)
     input.node = addFilter(binder, input.node, ExprBinder(binder, input.scope, "WHERE").bindCondition(*select.where));
+  if (select.byField) return bindByField(binder, select, input, orderBy);
   return SelectBinder(binder, select, input).bindSelect(orderBy);
 }
 

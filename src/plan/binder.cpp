@@ -23,6 +23,7 @@ std::unique_ptr<plan::Query> bindStatement(const ast::Query& query, Catalog& cat
     const ColumnId id = bound.scope.fields[i].id;
     result->columns.push_back({std::move(names[i]), binder.read(id)->type, id});
   }
+  binder.refuseNamesNeverFound();
   return result;
 }
 
@@ -54,19 +55,26 @@ ColumnId Binder::addColumn(Type type) {
   return static_cast<ColumnId>(columns_.size() - 1);
 }
 
-ColumnId Binder::addSourceColumn(plan::Scan& scan, std::string name) {
+ColumnId Binder::addLateColumn(std::function<Type(ColumnId)> make) {
   const ColumnId id = addColumn(Kind::Null);
-  columns_.back() = {.scan = &scan, .name = std::move(name)};
+  columns_.back().make = std::move(make);
   return id;
 }
 
+ColumnId Binder::addSourceColumn(plan::Scan& scan, std::string name) {
+  return addLateColumn([this, &scan, name = std::move(name)](ColumnId id) {
+    scan.columns.push_back({id, catalog_.load(scan.table, name), name});
+    return scan.columns.back().column->type;
+  });
+}
+
 const Expr* Binder::read(ColumnId id, Span span) {
-  ColumnInfo& info = columns_[static_cast<size_t>(id)];
-  if (plan::Scan* scan = std::exchange(info.scan, nullptr)) {
-    scan->columns.push_back({id, catalog_.load(scan->table, info.name), info.name});
-    info.type = scan->columns.back().column->type;
+  const auto index = static_cast<size_t>(id);
+  if (const auto make = std::exchange(columns_[index].make, nullptr)) {
+    const Type type = make(id);  // which may add columns
+    columns_[index].type = type;
   }
-  return builder().column(id, info.type, span);
+  return builder().column(id, columns_[index].type, span);
 }
 
 ColumnId Binder::columnFor(const Expr* value, std::vector<Computed>& columns) {
@@ -92,8 +100,9 @@ std::optional<ColumnId> Binder::findColumn(const Scope& scope, PathView path) {
           other.scan->namesAreGuessed = table.scan->namesAreGuessed = true;
       }
       const std::string name = dotted(path.subspan(split));
-      const auto [known, isNew] = openColumns_.try_emplace({table.scan, foldCase(name, builder().host())});
-      if (isNew) known->second = addSourceColumn(*table.scan, name);
+      const void* owner = table.derive != nullptr ? static_cast<const void*>(table.derive) : table.scan;
+      const auto [known, isNew] = openColumns_.try_emplace({owner, foldCase(name, builder().host())});
+      if (isNew) known->second = table.derive != nullptr ? (*table.derive)(name) : addSourceColumn(*table.scan, name);
       return known->second;
     }
   }
@@ -125,6 +134,25 @@ void Binder::refuseUnknownColumn(const Scope& scope, PathView path) const {
   if (std::ranges::any_of(enclosing, [&](const ExprBinder* outer) { return outer->knows(path); })) {
     unsupported("a correlated subquery", spanOf(path), "use a join");
   }
+  throw Error(Phase::Compile, unknownColumn(scope, path));
+}
+
+void Binder::noteLookup(const Scope& scope, const ast::Expr& column, bool found) {
+  if (!found && column.ifAbsent != ast::Expr::IfAbsent::NullUnlessEverywhere) return;
+  const auto [lookup, isNew] = lookups_.try_emplace(column.path.back().span.begin);
+  if (found)
+    lookup->second.reset();
+  else if (isNew)
+    lookup->second = unknownColumn(scope, column.path);
+}
+
+void Binder::refuseNamesNeverFound() const {
+  for (const auto& [place, error] : lookups_) {
+    if (error) throw Error(Phase::Compile, *error);
+  }
+}
+
+Diagnostic Binder::unknownColumn(const Scope& scope, PathView path) const {
   const std::string written = dotted(path);
   const Scope qualified = path.size() > 1 ? scope.expand(path.first(path.size() - 1)) : Scope();
   const std::vector<std::string> names = qualified.fields.empty() ? scope.names() : qualified.names();
@@ -137,7 +165,7 @@ void Binder::refuseUnknownColumn(const Scope& scope, PathView path) const {
   } else if (path.size() == 1 && path[0].quoted && didYouMean(written, names).empty()) {
     advice = concat("double quotes are for names; write text as ", quoteForMessage(written));
   }
-  compileError("unknown_column", concat("no column `", written, "`"), spanOf(path), advice);
+  return {"unknown_column", concat("no column `", written, "`"), spanOf(path), advice};
 }
 
 Field Binder::makeField(std::string name, ColumnId id) const {

@@ -32,7 +32,9 @@ class Binder {
 
   ColumnId addColumn(Type type);
   ColumnId addSourceColumn(plan::Scan& scan, std::string name);
-  /// Loads a source table's column, if that has not happened yet.
+  /// `make` adds the column to the plan when it is first read, and gives its type.
+  ColumnId addLateColumn(std::function<Type(ColumnId)> make);
+  /// Loads a source table's column, or makes a late one, if that has not happened yet.
   const Expr* read(ColumnId id, Span span = {});
   /// The column of an expression, adding it to `columns` unless it is a plain column already.
   ColumnId columnFor(const Expr* value, std::vector<Computed>& columns);
@@ -43,6 +45,9 @@ class Binder {
   /// Also finds the columns of open tables.
   std::optional<ColumnId> findColumn(const Scope& scope, PathView path);
   [[noreturn]] void refuseUnknownColumn(const Scope& scope, PathView path) const;
+  /// For a name that has to be found in at least one of the places where it is looked up.
+  void noteLookup(const Scope& scope, const ast::Expr& column, bool found);
+  void refuseNamesNeverFound() const;
   /// Leaves advice for the case that this name, in upper case, is taken for a column where it is none.
   void explainName(const std::string& folded, const char* advice) { advice_[folded] = advice; }
   /// If the scope has an open table, takes columns from it until there are so many.
@@ -71,18 +76,21 @@ class Binder {
   int queryDepth = 0;
 
  private:
+  Diagnostic unknownColumn(const Scope& scope, PathView path) const;
+
   struct ColumnInfo {
     Type type;
-    /// Set until a source table's column is loaded.
-    plan::Scan* scan = nullptr;
-    std::string name;
+    /// Set until the column is first read.
+    std::function<Type(ColumnId)> make;
   };
 
   plan::Query& query_;
   Catalog& catalog_;
   const Registry& userFunctions_;
   std::vector<ColumnInfo> columns_;
-  std::map<std::pair<const plan::Scan*, std::string>, ColumnId> openColumns_;
+  std::map<std::pair<const void*, std::string>, ColumnId> openColumns_;
+  /// By where a name stands in the text: its error, until it is found.
+  std::map<int32_t, std::optional<Diagnostic>> lookups_;
   std::map<std::string, const char*> advice_;
   std::optional<std::set<std::string>> parameterNames_;
   ExprIndex inLists_;

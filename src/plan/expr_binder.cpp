@@ -44,7 +44,8 @@ const Expr* ExprBinder::bindNode(const ast::Expr& expr) {
     case Op::Number: return makeNumber(builder(), expr);
     case Op::String: return builder().text(expr.text, expr.span);
     case Op::Parameter: return bindParameter(expr);
-    case Op::Column: return bindColumn(expr.path);
+    case Op::Column:
+      return expr.ifAbsent == ast::Expr::IfAbsent::Error ? bindColumn(expr.path) : bindColumnIfPresent(expr);
     case Op::Operator: return bindOperator(expr);
     case Op::Call: return expr.clauses->over ? bindWindowed(expr) : bindCall(expr);
     case Op::WindowMeasure: return bindWindowed(expr);
@@ -73,6 +74,16 @@ const Expr* ExprBinder::bindColumn(PathView path) {
   if (const Expr* call = scope_.find(path) == nullptr ? bindBareFunction(*this, path) : nullptr) return call;
   if (const auto id = binder_.findColumn(scope_, path)) return binder_.read(*id, spanOf(path));
   binder_.refuseUnknownColumn(scope_, path);
+}
+
+const Expr* ExprBinder::bindColumnIfPresent(const ast::Expr& column) {
+  if (column.ifAbsent == ast::Expr::IfAbsent::Argument) {
+    for (const Scope::OpenTable& table : scope_.openTables) table.scan->namesAreGuessed = true;
+    return knows(column.path) ? bindColumn(column.path) : bind(column.arguments[0]);
+  }
+  const bool found = knows(column.path) || !scope_.openTables.empty();
+  binder_.noteLookup(scope_, column, found);
+  return found ? bindColumn(column.path) : builder().null(Kind::Null, column.span);
 }
 
 const Expr* ExprBinder::bindOperator(const ast::Expr& expr) {

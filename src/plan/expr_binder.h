@@ -41,6 +41,7 @@ class ExprBinder {
 
  private:
   const Expr* bindNode(const ast::Expr& expr);
+  const Expr* bindColumnIfPresent(const ast::Expr& column);
   const Expr* bindOperator(const ast::Expr& expr);
   const Expr* bindSubquery(const ast::Expr& expr);
   const Expr* bindParameter(const ast::Expr& expr);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 
@@ -28,8 +29,12 @@ class Scope {
  public:
   /// A table without rows or column names. It has whatever column is asked of it.
   struct OpenTable {
+    using Derive = std::function<ColumnId(const std::string& name)>;
+
     Qualifier qualifier;
     plan::Scan* scan;
+    /// Makes a column, if the table is seen through an operator that has columns of its own.
+    const Derive* derive = nullptr;
   };
 
   /// Once `find` has been called, names change only through `rename`, and fields are only added at the end.

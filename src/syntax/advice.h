@@ -5,5 +5,6 @@
 namespace rowrex {
 
 extern const SyntaxAdvice kSqlAdvice;
+extern const SyntaxAdvice kHamelinAdvice;
 
 }  // namespace rowrex

@@ -1,7 +1,6 @@
 // MATCH_RECOGNIZE and its patterns.
-#include "core/limits.h"
-#include "core/number.h"
 #include "core/text.h"
+#include "syntax/pattern_nodes.h"
 #include "syntax/tree_builder.h"
 
 namespace rowrex {
@@ -9,24 +8,11 @@ namespace {
 
 using Sql = TreeBuilder::Sql;
 
-uint32_t boundOf(const antlr4::Token* token, uint32_t otherwise) {
-  if (token == nullptr) return otherwise;
-  const auto bound = parseInteger(token->getText());
-  if (!bound) compileError("invalid_pattern", "a quantifier's bound must be a whole number", spanOf(*token));
-  if (*bound >= kUnbounded) refuseLargePattern(spanOf(*token));
-  return *bound;
-}
-
 RowsPerMatch rowsPerMatch(Sql::RowsPerMatchContext* context) {
   using Rows = RowsPerMatch;
   if (context == nullptr || context->ONE() != nullptr) return Rows::One;
   if (context->OMIT() != nullptr) return Rows::AllOmitEmpty;
   return context->UNMATCHED() != nullptr ? Rows::AllWithUnmatched : Rows::AllShowEmpty;
-}
-
-[[noreturn]] void refuseManyVariables(Span span) {
-  limitError("pattern_too_large", concat("the pattern has more than ", kMaxPatternVariables, " variables and subsets"),
-             span);
 }
 
 /// BigQuery's only option, which is off by default.
@@ -81,10 +67,8 @@ ast::RowPattern TreeBuilder::rowPattern(Sql::RowPatternContext* context, Sql::Me
   Variables variables{result.variables};
   result.pattern = alternation(context->alternation(), variables);
   result.pattern.span = spanOf(context->alternation());
-  result.compiled = std::make_shared<const CompiledPattern>(result.pattern, result.variables.size());
-  patternBytes_ += result.compiled->bytes();
-  if (patternBytes_ > kMaxPatternBytes) refuseLargePattern(result.pattern.span);
-  if (result.variables.size() + context->subset().size() > kMaxPatternVariables) refuseManyVariables(spanOf(context));
+  compilePattern(result, patternBytes_);
+  checkVariableCount(result.variables.size() + context->subset().size(), spanOf(context));
   for (auto* subset : context->subset()) result.subsets.push_back({name(subset->name()), names(subset->nameList())});
   for (auto* definition : context->definition()) {
     result.definitions.push_back({name(definition->name()), expression(definition->expression())});
@@ -111,15 +95,10 @@ Pattern TreeBuilder::alternation(Sql::AlternationContext* context, Variables& va
 Pattern TreeBuilder::factor(Sql::FactorContext* context, Variables& variables) {
   auto* quantifier = context->quantifier();
   if (quantifier == nullptr) return atom(context->atom(), variables);
-  Pattern repeat{.op = Pattern::Op::Repeat, .reluctant = context->reluctant != nullptr, .span = spanOf(context)};
-  repeat.children.push_back(atom(context->atom(), variables));
-  const std::string symbol = quantifier->getStart()->getText();
-  repeat.atLeast = boundOf(quantifier->exactly, boundOf(quantifier->atLeast, symbol == "+" ? 1 : 0));
-  repeat.atMost = boundOf(quantifier->exactly, boundOf(quantifier->atMost, symbol == "?" ? 1 : kUnbounded));
-  if (repeat.atLeast > repeat.atMost) {
-    compileError("invalid_pattern", "this quantifier's lower bound is above its upper bound", spanOf(quantifier),
-                 concat("did you mean `{", repeat.atMost, ",", repeat.atLeast, "}`?"));
-  }
+  Pattern repeat =
+      repeated(atom(context->atom(), variables),
+               {quantifier, quantifier->exactly, quantifier->atLeast, quantifier->atMost}, spanOf(context));
+  repeat.reluctant = context->reluctant != nullptr;
   return repeat;
 }
 
@@ -132,7 +111,7 @@ Pattern TreeBuilder::atom(Sql::AtomContext* context, Variables& variables) {
     ast::Name variable = name(context->name());
     const auto [entry, isNew] = variables.ids.try_emplace(variable.key(), variables.names.size());
     if (isNew) variables.names.push_back(std::move(variable));
-    if (variables.names.size() > kMaxPatternVariables) refuseManyVariables(span);
+    checkVariableCount(variables.names.size(), span);
     return {.op = Op::Variable, .variable = entry->second, .span = span};
   }
   Pattern group{.op = context->exclusion != nullptr ? Op::Exclude : Op::Permute, .span = span};

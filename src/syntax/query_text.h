@@ -7,6 +7,8 @@ namespace rowrex {
 
 enum class Language : uint8_t { Sql, Hamelin };
 
+inline constexpr const char* kDefaultTimeColumn = "timestamp";
+
 /// All that a query's syntax tree depends on.
 struct QueryText {
   QueryText(std::string text, Language language = Language::Sql)  // NOLINT(google-explicit-constructor)

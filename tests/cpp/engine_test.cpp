@@ -62,6 +62,10 @@ class CaseTables final : public Catalog {
   Host& host_;
 };
 
+Language languageOf(const json& testCase) {
+  return testCase.value("language", "") == "hamelin" ? Language::Hamelin : Language::Sql;
+}
+
 std::vector<json> casesOf(const std::string& name) {
   std::vector<json> cases;
   std::ifstream file(conformance(name + ".jsonl"));
@@ -75,17 +79,18 @@ std::vector<json> casesOf(const std::string& name) {
 TEST_CASE("the conformance cases give their number of rows, or their error") {
   PlainHost host;
   Engine engine(host);
-  for (const char* name :
-       {"clause", "around-the-clause", "departures", "refused", "row-conditions", "match-conditions", "empty-loops"}) {
+  for (const char* name : {"clause", "around-the-clause", "departures", "refused", "row-conditions", "match-conditions",
+                           "empty-loops", "within"}) {
     for (const json& each : casesOf(name)) {
       const std::string sql = each["sql"];
       if (sql.find("REGEXP_") != std::string::npos) continue;  // that takes a JavaScript host
       INFO(sql);
       CaseTables tables(each["tables"], host);
+      const QueryText query(sql, languageOf(each));
       if (each.contains("error")) {
-        CHECK_THROWS_AS(engine.run(sql, tables), Error);
+        CHECK_THROWS_AS(engine.run(query, tables), Error);
       } else {
-        CHECK(engine.run(sql, tables).rows == each["expect"]["rows"].size());
+        CHECK(engine.run(query, tables).rows == each["expect"]["rows"].size());
       }
     }
   }
@@ -96,7 +101,7 @@ TEST_CASE("a query with a piece cut out or moved runs, or gets an error that can
   Engine engine(host);
   std::mt19937 random(5);
   int refused = 0;
-  for (const char* name : {"clause", "around-the-clause"}) {
+  for (const char* name : {"clause", "around-the-clause", "within"}) {
     for (const json& each : casesOf(name)) {
       for (int round = 0; round < 3; ++round) {
         std::string sql = each["sql"];
@@ -108,7 +113,7 @@ TEST_CASE("a query with a piece cut out or moved runs, or gets an error that can
         INFO(sql);
         CaseTables tables(each["tables"], host);
         try {
-          engine.run(sql, tables);
+          engine.run({sql, languageOf(each)}, tables);
         } catch (const Error& error) {
           ++refused;
           CHECK(describe(error, sql).contains("excerpt"));

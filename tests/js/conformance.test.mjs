@@ -24,8 +24,9 @@ const ways = {
   ],
 };
 
-function check({ sql, tables, expect, ordered, error }, way) {
-  const run = () => engine.query(sql, ...way(Object.entries(tables).map(([name, key]) => [name, stored[key]])));
+function check({ sql, language, tables, expect, ordered, error }, way) {
+  const [data, options] = way(Object.entries(tables).map(([name, key]) => [name, stored[key]]));
+  const run = () => engine.query(sql, data, { ...options, language });
   if (error) return assert.equal(failure(run).phase, error);
   const result = run();
   assert.deepEqual(
