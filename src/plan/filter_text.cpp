@@ -100,7 +100,9 @@ bool isWidening(const Expr& expr) {
 class Writer {
  public:
   Writer(const plan::Scan& scan, plan::Query& query) : query_(query) {
-    for (const plan::Scan::Read& read : scan.columns) names_[read.id] = read.name;
+    for (const plan::Scan::Read& read : scan.columns) {
+      if (read.name.size() <= kMaxFilterNameBytes) names_[read.id] = read.name;
+    }
   }
 
   /// A filter that passes at least the rows for which the condition has the wanted value.

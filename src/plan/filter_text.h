@@ -6,6 +6,9 @@
 
 namespace rowrex {
 
+/// A translation may repeat a name for each value of a list.
+inline constexpr size_t kMaxFilterNameBytes = 1000;
+
 /// Filters keep to the years 1 to 9999, which all backends can write.
 bool isInFilterYears(int64_t time);
 

@@ -20,6 +20,10 @@ struct Carried {
   bool passedClause = false;
 };
 
+/// Conditions are copied for each input of a join or union. Dropping some is always safe, and keeps that cheap.
+constexpr size_t kMostConditions = 1000;
+constexpr uint32_t kMostRenamedParts = 2000;
+
 using Conditions = std::vector<Carried>;
 using Renaming = std::map<ColumnId, const Expr*>;
 
@@ -47,6 +51,7 @@ class Walk {
 
  private:
   void visit(const plan::Node& node, Conditions conditions) {
+    if (conditions.size() > kMostConditions) conditions.resize(kMostConditions);
     if (std::holds_alternative<plan::Scan>(node.op)) {
       for (const Carried& carried : conditions) found[&node].push_back(carried.condition);
     } else if (const auto* clause = std::get_if<plan::Recognize>(&node.op)) {
@@ -121,10 +126,13 @@ class Walk {
   Conditions renamed(const Conditions& conditions, const Renaming& columns) {
     const auto isPlain = [&](ColumnId id) { return columns.contains(id) && columns.at(id)->op == Expr::Op::Column; };
     Conditions kept;
+    uint32_t parts = 0;
     for (const auto& [condition, passedClause] : conditions) {
-      if (condition->reads != Expr::Reads::NoColumn && std::ranges::all_of(columnsOf(*condition), isPlain) &&
-          !maySplitZeros(*condition))
-        kept.push_back({renamed(condition, columns), passedClause});
+      if (parts + condition->size > kMostRenamedParts || condition->reads == Expr::Reads::NoColumn ||
+          !std::ranges::all_of(columnsOf(*condition), isPlain) || maySplitZeros(*condition))
+        continue;
+      parts += condition->size;
+      kept.push_back({renamed(condition, columns), passedClause});
     }
     return kept;
   }

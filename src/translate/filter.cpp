@@ -131,6 +131,8 @@ class Checker {
   }
 
   Operand columnOf(const ast::Name& name) const {
+    if (name.text.size() > kMaxFilterNameBytes)
+      limitError("filter_too_large", concat("this name is longer than ", kMaxFilterNameBytes, " bytes"), name.span);
     Operand column{.isColumn = true, .text = name.text, .span = name.span};
     if (const auto found = types_.find(name.text); found != types_.end()) {
       column.kind = typeNamed(found->second).value_or(Type()).kind();

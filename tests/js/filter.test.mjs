@@ -202,5 +202,6 @@ test('bad arguments and oversized filters are refused', () => {
   assert.equal(failure(() => filter.toPsql(`${'('.repeat(1e5)}a${')'.repeat(1e5)}`)).code, 'nesting_too_deep');
   assert.equal(failure(() => filter.toPsql(`${'not '.repeat(1e5)}a`)).code, 'expression_too_large');
   assert.equal(failure(() => filter.toPsql(`a = '${'x'.repeat(1e6)}'`)).code, 'query_too_long');
+  assert.equal(failure(() => filter.toPsql('a'.repeat(1001))).code, 'filter_too_large');
   assert.equal(filter.toPsql(`${'not '.repeat(900)}a`).length, 3603);
 });
