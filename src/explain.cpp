@@ -22,6 +22,11 @@ struct Step {
   std::vector<std::pair<std::string, Texts>> details;
 };
 
+void addAlternatives(const Expr& expr, Exprs& alternatives) {
+  if (!expr.isCall("or")) return alternatives.push_back(&expr);
+  for (const Expr* operand : expr.arguments) addAlternatives(*operand, alternatives);
+}
+
 class Explainer {
  public:
   explicit Explainer(std::string_view queryText) : queryText_(queryText) {
@@ -69,11 +74,19 @@ class Explainer {
     return span.end > span.begin + kLongest ? line + "…" : line;
   }
 
-  /// The two halves of a BETWEEN share their text, which is given once.
+  /// An OR goes by its operands, which Hamelin gathers from several places.
+  std::string textOf(const Expr& expr) const {
+    if (!expr.isCall("or")) return textOf(expr.span);
+    Exprs operands;
+    addAlternatives(expr, operands);
+    return joined(textsOf(operands), " OR ");
+  }
+
+  /// The parts of a BETWEEN or an IN share their text, which is given once.
   Texts textsOf(const Exprs& exprs) const {
     Texts texts;
     for (const Expr* expr : exprs) {
-      if (std::string written = textOf(expr->span); texts.empty() || texts.back() != written)
+      if (std::string written = textOf(*expr); texts.empty() || texts.back() != written)
         texts.push_back(std::move(written));
     }
     return texts;

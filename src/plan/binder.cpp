@@ -96,7 +96,8 @@ std::optional<ColumnId> Binder::findColumn(const Scope& scope, PathView path) {
     for (const Scope::OpenTable& table : scope.openTables) {
       if (!qualifies(path.first(split), table.qualifier)) continue;
       for (const Scope::OpenTable& other : scope.openTables) {
-        if (other.scan != table.scan && qualifies(path.first(split), other.qualifier))
+        const bool isSame = table.derive != nullptr ? other.derive == table.derive : other.scan == table.scan;
+        if (!isSame && qualifies(path.first(split), other.qualifier))
           other.scan->namesAreGuessed = table.scan->namesAreGuessed = true;
       }
       const std::string name = dotted(path.subspan(split));

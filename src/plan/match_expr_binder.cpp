@@ -160,11 +160,14 @@ const Expr* MatchExprBinder::bindCall(const ast::Expr& call) {
     const Registry::Entry* entry = binder().findFunction(call.text);
     return entry != nullptr && entry->isAggregate() ? bindMatchAggregate(call, *entry) : ExprBinder::bindCall(call);
   }
-  if (isLogical(call)) return bindLogical(call, 0);
+  const auto asWritten = [&](const Expr* value) {
+    return value->op == Expr::Op::Column ? builder().column(value->column, value->type, call.span) : value;
+  };
+  if (isLogical(call)) return asWritten(bindLogical(call, 0));
   if (call.clauses->semantics != Semantics::Unstated) return ExprBinder::bindCall(call);
   refuseAggregateClauses(call);
   if (function == PatternFunction::Prev || function == PatternFunction::Next)
-    return bindPhysical(call, function == PatternFunction::Prev ? -1 : 1);
+    return asWritten(bindPhysical(call, function == PatternFunction::Prev ? -1 : 1));
   if (function == PatternFunction::Classifier) return bindClassifier(call);
   checkArgumentCount(call, 0, 0);
   if (function == PatternFunction::RowInMatch) {

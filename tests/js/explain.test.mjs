@@ -113,6 +113,20 @@ test('a table that is read twice gets a filter that suits both', () => {
     assert.equal(filtersOf(text).ticks, filter, text);
 });
 
+test("a Hamelin MATCH pushes its datasets' conditions", () => {
+  const options = { language: 'hamelin', timeColumn: 'at' };
+  const datasets = 'DEF low = FROM ticks | WHERE price < 2 AND open; DEF high = FROM ticks | WHERE price > 4;';
+  const text = `${datasets} MATCH low+ high AGG c = count() BY symbol WITHIN 2d | WHERE symbol != 'B' AND c > 1`;
+  assert.deepEqual(filtersOf(text, options), { ticks: "(price < 2 AND open = TRUE OR price > 4) AND symbol <> 'B'" });
+  assert.ok(rowsOf(text, { ticks }, options).length > 0);
+  assert.match(engine.explain(text, { ticks }, options).text, /where: price < 2 AND open OR price > 4$/m);
+
+  const two = `DEF a = FROM logins | WHERE NOT ok; DEF b = FROM sales | WHERE total > 9;
+    MATCH a+ b AGG c = count() BY user | WHERE user == 'ann' | SELECT c`;
+  const { logins, sales } = engine.explain(two, { logins: [], sales: [] }, { language: 'hamelin' }).tables;
+  assert.deepEqual([logins.filter, sales.filter], ["ok = FALSE AND user = 'ann'", "total > 9 AND user = 'ann'"]);
+});
+
 test('outer joins keep the rows that decide whether there is a partner', () => {
   const join = (kind, on, where) =>
     filtersOf(`SELECT t.n, v.id FROM ticks t ${kind} JOIN venues v ON t.venue = v.id AND ${on} WHERE ${where}`);
