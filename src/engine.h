@@ -25,6 +25,7 @@ class Engine {
   nlohmann::json explain(const QueryText& text, Catalog& catalog, RunOptions options = {});
   /// SQL that gives the same result on Trino.
   std::string translate(const QueryText& text, Catalog& catalog, RunOptions options, trino::IsFlat isFlat);
+  Host& host() const { return host_; }
   void defineFunction(const UserFunction& function);
 
  private:

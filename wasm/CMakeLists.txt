@@ -4,14 +4,14 @@ set_target_properties(rowrex_module PROPERTIES OUTPUT_NAME module RUNTIME_OUTPUT
 target_link_libraries(rowrex_module PRIVATE rowrex embind)
 
 # Only these copy rows. The others run once a query.
-list(FILTER bindings EXCLUDE REGEX "/(import|export|js_host)\\.cpp$")
+list(FILTER bindings EXCLUDE REGEX "/(import|export|js_host|js_stream)\\.cpp$")
 set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -Oz)
 
 # The glue has no Node imports and never looks for the binary, which wasm/src/instantiate.ts hands to it.
 target_link_options(rowrex_module PRIVATE
   -O2 -fwasm-exceptions -msimd128 -Wno-version-check
   -sMODULARIZE -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
-  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB
+  -sEXPORTED_RUNTIME_METHODS=HEAPU8 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB
   # See fixed_digits.cpp.
   -Wl,--wrap=_ZNSt3__220__d2fixed_buffered_nEPcS0_dj
   # Binaryen would merge every function that has one caller into it. V8 allocates registers badly in the giants that

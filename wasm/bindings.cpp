@@ -9,35 +9,10 @@
 #include "export.h"
 #include "import.h"
 #include "js_host.h"
+#include "js_stream.h"
 
 namespace rowrex::wasm {
 namespace {
-
-class JsCatalog final : public Catalog {
- public:
-  explicit JsCatalog(val catalog) : catalog_(std::move(catalog)) {}
-
-  std::vector<std::string> tableNames(const std::string& wanted) override {
-    return stringsOf(ask("tableNames", wanted));
-  }
-  Shape shapeOf(const std::string& table) override {
-    const val shape = ask("shapeOf", table);
-    return {shape["rows"].as<uint32_t>(), stringsOf(shape["names"])};
-  }
-  ColumnPtr load(const std::string& table, const std::string& column) override {
-    return ask("load", table, column).as<ColumnHandle>().column;
-  }
-  std::vector<std::string> parameterNames() override { return stringsOf(ask("parameterNames")); }
-  ColumnPtr parameter(const std::string& name) override { return ask("parameter", name).as<ColumnHandle>().column; }
-
- private:
-  template <class... Texts>
-  val ask(const char* question, const Texts&... texts) const {
-    return orRaise(catalog_.call<val>(question, toJsString(texts)...));
-  }
-
-  val catalog_;
-};
 
 class JsEngine {
  public:
@@ -48,11 +23,18 @@ class JsEngine {
     return guarded(query.text, [&] { return val(engine_.compile(query) != nullptr); });
   }
 
-  val run(const val& written, val catalog, const val& options) {
+  uintptr_t run(const val& written, val catalog, const val& options) {
     const QueryText query = queryTextOf(written);
-    return guarded(query.text, [&] {
+    return orZero(query.text, [&] {
       JsCatalog tables(std::move(catalog));
       return exportResult(engine_.run(query, tables, runOptionsOf(options)), query.text);
+    });
+  }
+
+  val stream(const val& written, val catalog, const val& options, const val& settings) {
+    const QueryText query = queryTextOf(written);
+    return guarded(query.text, [&] {
+      return val(std::make_shared<JsStream>(engine_, query, std::move(catalog), options, settings));
     });
   }
 
@@ -103,16 +85,18 @@ std::string typeOf(const ColumnHandle& handle) { return handle.column->type.name
 
 EMSCRIPTEN_BINDINGS(rowrex) {
   using emscripten::class_;
+  emscripten::function("takeFailure", &takeFailure);
+  emscripten::function("releaseResult", &releaseResult);
   class_<ColumnHandle>("ColumnHandle").function("type", &typeOf);
   class_<Draft>("Draft")
       .constructor<>()
-      .function("int32s", &Draft::int32s)
-      .function("int64s", &Draft::int64s)
-      .function("doubles", &Draft::doubles)
+      .function("narrow", &Draft::narrow)
+      .function("wide", &Draft::wide)
       .function("nulls", &Draft::nulls)
       .function("textBytes", &Draft::textBytes)
       .function("textLengths", &Draft::textLengths)
       .function("addTexts", &Draft::addTexts)
+      .function("forgetTexts", &Draft::forgetTexts)
       .function("finish", &Draft::finish)
       .function("finishTimes", &Draft::finishTimes)
       .function("finishCells", &Draft::finishCells);
@@ -120,6 +104,7 @@ EMSCRIPTEN_BINDINGS(rowrex) {
       .constructor<val>()
       .function("compile", &JsEngine::compile)
       .function("run", &JsEngine::run)
+      .function("stream", &JsEngine::stream)
       .function("explain", &JsEngine::explain)
       .function("translate", &JsEngine::translate)
       .function("defineFunction", &JsEngine::defineFunction)

@@ -24,7 +24,16 @@ Error currentError() {
   }
 }
 
+val& failure() {
+  static val latest;
+  return latest;
+}
+
 }  // namespace
+
+void keepFailure(std::string_view queryText) { failure() = describeCurrentException(queryText); }
+
+val takeFailure() { return std::exchange(failure(), val::undefined()); }
 
 val describeCurrentException(std::string_view queryText) {
   val outcome = val::object();

@@ -29,6 +29,21 @@ val guarded(std::string_view queryText, Action action) {
   }
 }
 
+/// Keeps `{ error }` for the exception that is being handled, until `takeFailure` gives it.
+void keepFailure(std::string_view queryText);
+val takeFailure();
+
+/// For calls too frequent to make an object each: the number that the action returns, or 0 if it fails.
+template <class Action>
+uintptr_t orZero(std::string_view queryText, Action action) {
+  try {
+    return action();
+  } catch (...) {
+    keepFailure(queryText);
+    return 0;
+  }
+}
+
 /// JavaScript callbacks return `{ thrown, message }` in place of throwing; `thrown` numbers the exception.
 bool isThrown(const val& result);
 Error errorOfThrown(const val& result, Span span = {});

@@ -1,6 +1,9 @@
+// Building JavaScript objects from here costs a microsecond a property, which is more than a small query or a stream's
+// push can spare. So a result is described by a list of numbers, which JavaScript reads in one go.
 #include "export.h"
 
 #include <algorithm>
+#include <deque>
 #include <nlohmann/json.hpp>
 
 #include "core/calendar.h"
@@ -10,121 +13,169 @@
 namespace rowrex::wasm {
 namespace {
 
-template <class T, class Stored>
-val viewAs(const Buffer<Stored>& values) {
-  static_assert(sizeof(T) == sizeof(Stored));
-  return val(emscripten::typed_memory_view(values.size(), reinterpret_cast<const T*>(values.data())));
-}
+/// The typed array that values become.
+enum class ArrayKind : uint8_t { Absent, Uint8, Uint16, Int32, Uint32, BigInt64, Float64, Float64OfInt32 };
 
-template <class T, class Stored>
-val copyAs(const Buffer<Stored>& values) {
-  return viewAs<T>(values).template call<val>("slice");
-}
-
-/// Only the texts that occur, in a few long strings for JavaScript to cut up.
-void exportTexts(const Column& column, val& exported) {
-  constexpr size_t kChunkBytes = size_t{1} << 24;
-  const Dictionary& dictionary = *column.dictionary;
-  val chunks = val::array();
-  std::string chunk;
-  Buffer<uint32_t> lengths;
-  const auto add = [&](size_t code) {
-    const std::string_view text = dictionary[code].text();
-    if (chunk.size() > kChunkBytes) chunks.call<void>("push", toJsString(std::exchange(chunk, {})));
-    chunk += text;
-    lengths.push_back(countUtf16Units(text));
-  };
-  if (dictionary.size() <= column.size() / 4) {
-    for (size_t code = 1; code < dictionary.size(); ++code) add(code);
-    exported.set("values", copyAs<int32_t>(column.narrow));
-  } else {
-    Buffer<int32_t> recoded(dictionary.size(), 0);
-    Buffer<int32_t> codes(column.size());
-    std::ranges::transform(column.narrow, codes.data(), [&](int32_t code) {
-      if (code == 0 || recoded[code] != 0) return recoded[code];
-      add(code);
-      return recoded[code] = static_cast<int32_t>(lengths.size());
-    });
-    exported.set("values", copyAs<int32_t>(codes));
+class Exporter {
+ public:
+  uintptr_t write(QueryResult result, std::string_view queryText) {
+    clear();
+    result_ = std::move(result);
+    words_.extend(2);
+    word(result_.rows);
+    columns(result_.columns);
+    word(result_.matches ? 1 : 0);
+    if (result_.matches) matches(*result_.matches);
+    name(result_.warnings.empty() ? "" : warningsAsJson(queryText));
+    words_[0] = reinterpret_cast<uintptr_t>(names_.data());
+    words_[1] = names_.size();
+    return reinterpret_cast<uintptr_t>(words_.data());
   }
-  chunks.call<void>("push", toJsString(chunk));
-  exported.set("chunks", chunks);
-  exported.set("lengths", copyAs<uint32_t>(lengths));
-}
 
-val exportNumbers(const Column& column, Type type) {
-  if (type == Kind::Double) return copyAs<double>(column.wide);
-  if (type == Kind::Bigint && (type.fromBigInts() || !std::ranges::all_of(column.wide, isSafeInteger))) {
-    if (!column.isNarrow()) return copyAs<int64_t>(column.wide);
-    Buffer<Cell> cells(column.size());
-    column.widen(0, column.size(), cells.data());
-    return copyAs<int64_t>(cells);
+  void clear() {
+    result_ = {};
+    words_.clear();
+    names_.clear();
+    made_.clear();
+    elements_.clear();
   }
-  if (column.isNarrow()) return val::global("Float64Array").new_(viewAs<int32_t>(column.narrow));
-  Buffer<double> numbers(column.size());
-  if (type.isTime() || type == Kind::Interval) {
-    std::ranges::transform(column.wide, numbers.data(), [=](Cell cell) { return toJsNumber(type, cell); });
-  } else {
-    std::ranges::copy(column.wide, numbers.data());
+
+ private:
+  void word(uint32_t value) { words_.push_back(value); }
+  /// Short texts go into one string, to be decoded at once.
+  void name(std::string_view text) {
+    names_.append(text);
+    word(countUtf16Units(text));
   }
-  return copyAs<double>(numbers);
-}
+  template <class T>
+  void array(ArrayKind kind, std::span<const T> values) {
+    word(static_cast<uint32_t>(kind));
+    word(reinterpret_cast<uintptr_t>(values.data()));
+    word(values.size());
+  }
+  template <class T>
+  void array(ArrayKind kind, const Buffer<T>& values) {
+    array(kind, std::span<const T>(values));
+  }
+  /// Lists an array that is yet to be filled.
+  template <class T>
+  T* newArray(ArrayKind kind, size_t size) {
+    auto* values = reinterpret_cast<T*>(made_.emplace_back(size * sizeof(T)).data());
+    array(kind, std::span<const T>(values, size));
+    return values;
+  }
+  void absent() { word(static_cast<uint32_t>(ArrayKind::Absent)); }
 
-/// What a JavaScript Date has no room for.
-void exportMicroseconds(const Column& column, val& exported) {
-  const auto pastMillisecond = [](Cell cell) { return static_cast<uint16_t>(cell - floorTo(cell, kMillisecond)); };
-  if (std::ranges::none_of(column.wide, pastMillisecond)) return;
-  Buffer<uint16_t> microseconds(column.size());
-  std::ranges::transform(column.wide, microseconds.data(), pastMillisecond);
-  exported.set("microseconds", copyAs<uint16_t>(microseconds));
-}
+  std::string warningsAsJson(std::string_view queryText) const {
+    nlohmann::json warnings;
+    for (const Diagnostic& warning : result_.warnings) warnings.push_back(describe(warning, queryText));
+    return warnings.dump();
+  }
 
-val exportColumn(const Column& column, Type type) {
-  val exported = val::object();
-  exported.set("type", type.name());
-  if (std::ranges::find(column.states, State::Null) != column.states.end())
-    exported.set("nulls", copyAs<uint8_t>(column.states));
-  if (type == Kind::Varchar) {
-    exportTexts(column, exported);
-  } else if (type.kind() == Kind::Array) {
-    ColumnBuilder elements(type.element());
-    Buffer<int32_t> lengths(column.size(), 0);
-    for (RowId row = 0; row < column.size(); ++row) {
-      if (column[row].isNull()) continue;
-      for (const Value element : column[row].elements()) elements.append(element);
-      lengths[row] = static_cast<int32_t>(column[row].elements().size());
+  /// Only the texts that occur, in a few long strings for JavaScript to cut up.
+  void texts(const Column& column) {
+    constexpr size_t kChunkBytes = size_t{1} << 24;
+    const Dictionary& dictionary = *column.dictionary;
+    Buffer<int32_t> sent;
+    if (dictionary.size() <= column.size() / 4) {
+      array(ArrayKind::Int32, column.narrow);
+      for (size_t code = 1; code < dictionary.size(); ++code) sent.push_back(code);
+    } else {
+      // A few rows of a large dictionary are quicker sent with their repeats.
+      Buffer<int32_t> recoded(dictionary.size() / 16 <= column.size() ? dictionary.size() : 0, 0);
+      std::ranges::transform(column.narrow, newArray<int32_t>(ArrayKind::Int32, column.size()), [&](int32_t code) {
+        if (code == 0 || (!recoded.empty() && recoded[code] != 0)) return code == 0 ? 0 : recoded[code];
+        sent.push_back(code);
+        if (!recoded.empty()) recoded[code] = sent.size();
+        return static_cast<int32_t>(sent.size());
+      });
     }
-    exported.set("values", copyAs<int32_t>(lengths));
-    exported.set("elements", exportColumn(elements.finish(), type.element()));
-  } else {
-    exported.set("values", exportNumbers(column, type));
-    if (type == Kind::Timestamp) exportMicroseconds(column, exported);
+    auto* length = newArray<uint32_t>(ArrayKind::Uint32, sent.size());
+    for (const int32_t* next = sent.begin(); next != sent.end();) {
+      Buffer<char>& chunk = made_.emplace_back();
+      for (; next != sent.end() && chunk.size() <= kChunkBytes; ++next) {
+        chunk.append(dictionary[*next].text());
+        *length++ = countUtf16Units(dictionary[*next].text());
+      }
+      array(ArrayKind::Uint8, chunk);
+    }
+    absent();
   }
-  return exported;
-}
 
-val exportColumns(const std::vector<NamedColumn>& columns) {
-  val exported = val::array();
-  for (uint32_t i = 0; i < columns.size(); ++i) {
-    val column = exportColumn(*columns[i].column, columns[i].type);
-    column.set("name", toJsString(columns[i].name));
-    exported.set(i, column);
+  void numbers(const Column& column, Type type) {
+    if (type == Kind::Double) return array(ArrayKind::Float64, column.wide);
+    if (type == Kind::Bigint && (type.fromBigInts() || !std::ranges::all_of(column.wide, isSafeInteger))) {
+      if (!column.isNarrow()) return array(ArrayKind::BigInt64, column.wide);
+      return column.widen(0, column.size(), newArray<Cell>(ArrayKind::BigInt64, column.size()));
+    }
+    if (column.isNarrow()) return array(ArrayKind::Float64OfInt32, column.narrow);
+    auto* numbers = newArray<double>(ArrayKind::Float64, column.size());
+    if (type.isTime() || type == Kind::Interval) {
+      std::ranges::transform(column.wide, numbers, [=](Cell cell) { return toJsNumber(type, cell); });
+    } else {
+      std::ranges::copy(column.wide, numbers);
+    }
   }
-  return exported;
-}
 
-val exportMatches(const Matches& matches) {
-  const MatchLog& log = matches.log;
-  val exported = val::object();
-  exported.set("overflowed", log.overflowed);
-  exported.set("variables", val::array(log.variables));
-  exported.set("starts", copyAs<uint32_t>(log.starts));
-  exported.set("lengths", copyAs<uint32_t>(log.lengths));
-  exported.set("labels", copyAs<uint16_t>(log.labels));
-  exported.set("firstMatches", copyAs<uint32_t>(log.firstMatches));
-  if (log.sourceRows && !log.labels.empty()) exported.set("sourceRows", copyAs<uint32_t>(*log.sourceRows));
-  exported.set("partitionKeys", exportColumns(matches.partitionKeys));
-  return exported;
+  /// What a JavaScript Date has no room for.
+  void microseconds(const Column& column) {
+    const auto pastMillisecond = [](Cell cell) { return static_cast<uint16_t>(cell - floorTo(cell, kMillisecond)); };
+    if (std::ranges::none_of(column.wide, pastMillisecond)) return absent();
+    std::ranges::transform(column.wide, newArray<uint16_t>(ArrayKind::Uint16, column.size()), pastMillisecond);
+  }
+
+  void arrays(const Column& column, Type type) {
+    ColumnBuilder elements(type.element());
+    auto* lengths = newArray<int32_t>(ArrayKind::Int32, column.size());
+    for (RowId row = 0; row < column.size(); ++row) {
+      const auto list = column[row].isNull() ? std::span<const Value>() : column[row].elements();
+      for (const Value element : list) elements.append(element);
+      lengths[row] = static_cast<int32_t>(list.size());
+    }
+    values(elements_.emplace_back(elements.finish()), type.element());
+  }
+
+  void values(const Column& column, Type type) {
+    name(type.name());
+    std::ranges::find(column.states, State::Null) != column.states.end() ? array(ArrayKind::Uint8, column.states)
+                                                                         : absent();
+    if (type == Kind::Varchar) return texts(column);
+    if (type.kind() == Kind::Array) return arrays(column, type);
+    numbers(column, type);
+    if (type == Kind::Timestamp) microseconds(column);
+  }
+
+  void columns(const std::vector<NamedColumn>& all) {
+    word(all.size());
+    for (const NamedColumn& column : all) {
+      name(column.name);
+      values(*column.column, column.type);
+    }
+  }
+
+  void matches(const Matches& matches) {
+    const MatchLog& log = matches.log;
+    word(log.overflowed ? 1 : 0);
+    word(log.variables.size());
+    for (const std::string& variable : log.variables) name(variable);
+    array(ArrayKind::Uint32, log.starts);
+    array(ArrayKind::Uint32, log.lengths);
+    array(ArrayKind::Uint16, log.labels);
+    array(ArrayKind::Uint32, log.firstMatches);
+    log.sourceRows && !log.labels.empty() ? array(ArrayKind::Uint32, *log.sourceRows) : absent();
+    columns(matches.partitionKeys);
+  }
+
+  QueryResult result_;
+  Buffer<uint32_t> words_;
+  Buffer<char> names_;
+  std::vector<Buffer<char>> made_;
+  std::deque<Column> elements_;
+};
+
+Exporter& exporter() {
+  static Exporter only;
+  return only;
 }
 
 }  // namespace
@@ -135,17 +186,15 @@ double toJsNumber(Type type, Cell cell) {
   return static_cast<double>(cell) / (type == Kind::Interval ? kMillisecond : 1);
 }
 
-val exportResult(const QueryResult& result, std::string_view queryText) {
-  val exported = val::object();
-  exported.set("rows", result.rows);
-  exported.set("columns", exportColumns(result.columns));
-  if (result.matches) exported.set("matches", exportMatches(*result.matches));
-  if (!result.warnings.empty()) {
-    nlohmann::json warnings;
-    for (const Diagnostic& warning : result.warnings) warnings.push_back(describe(warning, queryText));
-    exported.set("warnings", warnings.dump());
+uintptr_t exportResult(QueryResult result, std::string_view queryText) {
+  try {
+    return exporter().write(std::move(result), queryText);
+  } catch (...) {
+    releaseResult();
+    throw;
   }
-  return exported;
 }
+
+void releaseResult() { exporter().clear(); }
 
 }  // namespace rowrex::wasm

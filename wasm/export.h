@@ -1,13 +1,16 @@
 #pragma once
 
-// Results as typed arrays that JavaScript owns. wasm/src/module.d.ts describes their shapes.
+// Results on their way out. wasm/src/read-result.ts is the other half.
 
 #include "boundary.h"
 #include "exec/execute.h"
 
 namespace rowrex::wasm {
 
-val exportResult(const QueryResult& result, std::string_view queryText);
+/// Lists where the parts of a result are, for JavaScript to copy, and returns the address of that list. They last until
+/// `releaseResult`.
+uintptr_t exportResult(QueryResult result, std::string_view queryText);
+void releaseResult();
 
 inline bool isSafeInteger(int64_t value) {
   constexpr uint64_t kLargest = (uint64_t{1} << 53) - 1;

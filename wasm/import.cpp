@@ -11,11 +11,12 @@
 namespace rowrex::wasm {
 namespace {
 
-template <class T, class Stored>
-val resizedView(Buffer<Stored>& buffer, size_t size) {
-  return guarded({}, [&] {
+template <class T>
+uintptr_t resized(Buffer<T>& buffer, size_t size) {
+  return orZero({}, [&] {
+    buffer.reserve(std::max<size_t>(size, 1));  // so that it has an address
     buffer.resize(size);
-    return val(emscripten::typed_memory_view(size, reinterpret_cast<T*>(buffer.data())));
+    return reinterpret_cast<uintptr_t>(buffer.data());
   });
 }
 
@@ -46,15 +47,19 @@ ColumnRequest columnRequestOf(const val& request) {
   return result;
 }
 
-val Draft::int32s(uint32_t rows) { return resizedView<int32_t>(column_.narrow, rows); }
-val Draft::int64s(uint32_t rows) { return resizedView<int64_t>(column_.wide, rows); }
-val Draft::doubles(uint32_t rows) { return resizedView<double>(column_.wide, rows); }
-val Draft::nulls() { return resizedView<uint8_t>(column_.states, column_.size()); }
-val Draft::textBytes(uint32_t bytes) { return resizedView<uint8_t>(bytes_, bytes); }
-val Draft::textLengths(uint32_t count) { return resizedView<uint32_t>(lengths_, count); }
+uintptr_t Draft::narrow(uint32_t rows) { return resized(column_.narrow, rows); }
+uintptr_t Draft::wide(uint32_t rows) { return resized(column_.wide, rows); }
+uintptr_t Draft::nulls(uint32_t rows) { return resized(column_.states, rows); }
+uintptr_t Draft::textBytes(uint32_t bytes) { return resized(bytes_, bytes); }
+uintptr_t Draft::textLengths(uint32_t count) { return resized(lengths_, count); }
 
-val Draft::addTexts() {
-  return guarded({}, [&] {
+void Draft::forgetTexts() {
+  dictionary_.reset();
+  codeOfSent_.clear();
+}
+
+uintptr_t Draft::addTexts() {
+  return orZero({}, [&] {
     if (!dictionary_) {
       dictionary_ = std::make_shared<Dictionary>();
       codeOfSent_.push_back(0);
@@ -69,7 +74,7 @@ val Draft::addTexts() {
       }
       codeOfSent_.push_back(dictionary_->intern({begin, next}));
     }
-    return val::undefined();
+    return 1;
   });
 }
 
@@ -108,7 +113,7 @@ Column Draft::finishPicks(const Column& choices) {
       inputError("invalid_data", "an Arrow column points outside its dictionary or its elements");
     }
   }
-  return take(choices, picks);
+  return rowrex::take(choices, picks);
 }
 
 Column Draft::finishTexts() {
@@ -137,28 +142,33 @@ Column Draft::finishArrays(const Column& elements) const {
 
 val Draft::finish(const std::string& kind, const std::string& label, const val& elements) {
   return guarded({}, [&] {
-    zeroNulls();
-    if (kind == "string") {
-      column_ = finishTexts();
-    } else if (kind == "utf8") {
-      column_ = textColumn(rowTexts(false));
-    } else if (kind == "picks") {
-      column_ = finishPicks(*elements.as<const ColumnHandle&>().column);
-    } else if (kind == "array") {
-      column_ = finishArrays(*elements.as<const ColumnHandle&>().column);
-    } else if (kind == "null") {
-      column_ = nullColumn(Kind::Null, column_.size());
-    } else if (kind == "number" || kind == "date") {
-      column_.type = Kind::Double;
-      markNaNsAsNull(column_);
-      if (kind == "date") column_ = fromMilliseconds(column_, Kind::Timestamp, {label});
-    } else if (kind == "bigint") {
-      column_.type = Type(Kind::Bigint).markedFromBigInts();
-    } else {
-      column_.type = kind == "boolean" ? Kind::Boolean : Kind::Bigint;
-    }
-    return val(ColumnHandle{share(std::move(column_))});
+    return val(ColumnHandle{
+        take(kind, label, elements.isUndefined() ? nullptr : elements.as<const ColumnHandle&>().column.get())});
   });
+}
+
+ColumnPtr Draft::take(const std::string& kind, const std::string& label, const Column* elements) {
+  zeroNulls();
+  if (kind == "string") {
+    column_ = finishTexts();
+  } else if (kind == "utf8") {
+    column_ = textColumn(rowTexts(false));
+  } else if (kind == "picks") {
+    column_ = finishPicks(*elements);
+  } else if (kind == "array") {
+    column_ = finishArrays(*elements);
+  } else if (kind == "null") {
+    column_ = nullColumn(Kind::Null, column_.size());
+  } else if (kind == "number" || kind == "date") {
+    column_.type = Kind::Double;
+    markNaNsAsNull(column_);
+    if (kind == "date") column_ = fromMilliseconds(column_, Kind::Timestamp, {label});
+  } else if (kind == "bigint") {
+    column_.type = Type(Kind::Bigint).markedFromBigInts();
+  } else {
+    column_.type = kind == "boolean" ? Kind::Boolean : Kind::Bigint;
+  }
+  return share(std::exchange(column_, {}));
 }
 
 val Draft::finishTimes(const std::string& type, double factor, double divisor, const std::string& label) {

@@ -9,19 +9,22 @@ namespace rowrex::wasm {
 /// call.
 class Draft {
  public:
-  /// These give typed arrays, as `{ value }`.
-  val int32s(uint32_t rows);
-  val int64s(uint32_t rows);
-  val doubles(uint32_t rows);
-  val nulls();
-  val textBytes(uint32_t bytes);
-  val textLengths(uint32_t count);
+  /// These size a buffer and give its address, or 0 if that fails.
+  uintptr_t narrow(uint32_t rows);
+  uintptr_t wide(uint32_t rows);
+  uintptr_t nulls(uint32_t rows);
+  uintptr_t textBytes(uint32_t bytes);
+  uintptr_t textLengths(uint32_t count);
 
   /// Takes in the texts that were just written, whose lengths are in UTF-16 units. Their codes count on from 1.
-  val addTexts();
+  uintptr_t addTexts();
+  /// Until this is called, the next column has the same codes.
+  void forgetTexts();
   /// Says what the values stand for. An array's values are its lengths, and `elements` holds what is in them. Picks are
   /// rows of `elements`. UTF-8 is a text for each row, with its length in bytes.
   val finish(const std::string& kind, const std::string& label, const val& elements);
+  /// The same, and then the draft is ready for another column.
+  ColumnPtr take(const std::string& kind, const std::string& label, const Column* elements);
   /// For integers that count some unit of time, which is `factor` over `divisor` microseconds, or months.
   val finishTimes(const std::string& type, double factor, double divisor, const std::string& label);
   /// For a text of each row, with its length in bytes, whose type is yet to be found.

@@ -43,17 +43,9 @@ class Executor {
     return result;
   }
 
-  Relation apply(const plan::Filter& op, Inputs inputs) {
-    const Relation input = run(*inputs[0]);
-    RowIds rows = rowsWhere(*op.condition, input, context_);
-    return rows.size() == input.size() ? input : input.select(share(std::move(rows)));
-  }
+  Relation apply(const plan::Filter& op, Inputs inputs) { return runFilter(op, run(*inputs[0]), context_); }
 
-  Relation apply(const plan::Project& op, Inputs inputs) {
-    Relation result = run(*inputs[0]);
-    for (const Computed& column : op.columns) result.set(column.id, evaluate(*column.value, result, context_));
-    return result;
-  }
+  Relation apply(const plan::Project& op, Inputs inputs) { return runProject(op, run(*inputs[0]), context_); }
 
   Relation apply(const plan::Recognize& op, Inputs inputs) {
     Relation input = run(*inputs[0]);
@@ -94,6 +86,16 @@ class Executor {
 };
 
 }  // namespace
+
+Relation runFilter(const plan::Filter& op, Relation input, RunContext& context) {
+  RowIds rows = rowsWhere(*op.condition, input, context);
+  return rows.size() == input.size() ? std::move(input) : input.select(share(std::move(rows)));
+}
+
+Relation runProject(const plan::Project& op, Relation input, RunContext& context) {
+  for (const Computed& column : op.columns) input.set(column.id, evaluate(*column.value, input, context));
+  return input;
+}
 
 Segments arrange(const Relation& input, const Exprs& partitionBy, std::span<const plan::SortKey> orderBy,
                  RunContext& context) {

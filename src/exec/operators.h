@@ -8,6 +8,8 @@ namespace rowrex {
 Segments arrange(const Relation& input, const Exprs& partitionBy, std::span<const plan::SortKey> orderBy,
                  RunContext& context);
 
+Relation runFilter(const plan::Filter& op, Relation input, RunContext& context);
+Relation runProject(const plan::Project& op, Relation input, RunContext& context);
 Relation runRecognize(const plan::Recognize& op, Relation input, Matches& matches, RunContext& context);
 Relation runAggregate(const plan::Aggregate& op, const Relation& input, RunContext& context);
 Relation runWindow(const plan::Window& op, Relation input, RunContext& context);

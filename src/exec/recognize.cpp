@@ -47,10 +47,7 @@ Relation runRecognize(const plan::Recognize& op, Relation input, Matches& matche
     matches.partitionKeys.push_back({op.partitionNames[i], op.partitionBy[i]->type, matchedKeys.column(keyIds[i])});
   }
 
-  Relation output =
-      (op.clause.rowsPerMatch == RowsPerMatch::One ? keys : ordered).select(share(std::move(recognized.rows)));
-  output.merge(recognized.measures);
-  return output;
+  return std::move(recognized).beside(op.clause.rowsPerMatch == RowsPerMatch::One ? keys : ordered);
 }
 
 }  // namespace rowrex

@@ -4,6 +4,15 @@
 
 namespace rowrex {
 
+/// The place among a match's labels that a navigation counts to, or kNoRow. `members` are those of its set.
+inline uint32_t placeOf(Navigation navigation, const uint8_t* members, std::span<const Label> labels) {
+  const uint32_t direction = navigation.fromFirst ? 1 : -1;
+  for (uint32_t i = navigation.fromFirst ? 0 : labels.size() - 1; i < labels.size(); i += direction) {
+    if (members[labels[i].variable()] != 0 && navigation.logicalOffset-- == 0) return i;
+  }
+  return kNoRow;
+}
+
 struct Match {
   /// The number of an attempt that has timed out.
   static constexpr uint32_t kTimedOut = 0;

@@ -52,6 +52,9 @@ Matcher::Matcher(const MatchClause& clause, const Relation& input, RowSymbols& s
       alwaysBacktracks_(mode == Mode::Frames ||
                         std::ranges::any_of(clause.conditions,
                                             [](const Condition& condition) { return !condition.ofMatch.empty(); })),
+      measuresMayWait_(
+          mode == Mode::Stream &&
+          std::ranges::any_of(clause.measureValues, [](const MatchValue& value) { return value.lookAhead() > 0; })),
       viability_(clause, symbols, mode == Mode::Stream, context),
       workspace_(makeWorkspace()) {
   if (clause.within) deadlines_.emplace(*clause.within, input);
@@ -180,6 +183,18 @@ Outcome Matcher::timeOut(Attempt attempt, Buffer<Label>& labels) {
   return attempt.limit > attempt.start ? followReach(attempt, workspace_->survivals, labels) : Outcome::None;
 }
 
+Outcome Matcher::unlessMeasuresWait(Outcome outcome, RowId start, uint32_t firstLabel, Buffer<Label>& labels) const {
+  const auto waits = [&](const MatchValue& value) {
+    if (value.lookAhead() <= 0) return false;
+    const uint32_t place =
+        placeOf(value.navigation, clause_.sets[value.navigation.set].data(), std::span(labels).subspan(firstLabel));
+    return place != kNoRow && partition_.step(start + place, value.lookAhead()) == kNoRow;
+  };
+  if (outcome != Outcome::Found || !mayGrow_ || std::ranges::none_of(clause_.measureValues, waits)) return outcome;
+  labels.resize(firstLabel);
+  return Outcome::Undecided;
+}
+
 bool Matcher::findMatches(Cursor& cursor, MatchBatch& batch) {
   const uint32_t firstMatch = batch.matches.size();
   const bool isFull = search(cursor, batch);
@@ -190,7 +205,9 @@ bool Matcher::findMatches(Cursor& cursor, MatchBatch& batch) {
 
 bool Matcher::search(Cursor& cursor, MatchBatch& batch) {
   while (!batch.isFull()) {
-    if (!backtracks() && !deadlines_ && cursor.row < partition_.end && findMatchesInBlock(cursor, batch)) return false;
+    if (!backtracks() && !deadlines_ && !measuresMayWait_ && cursor.row < partition_.end &&
+        findMatchesInBlock(cursor, batch))
+      return false;
     const RowId candidate = nextCandidate(cursor.row);
     // An attempt that times out completes no match, so it may start where the backward pass sees none.
     if (clause_.showsTimeouts) {
@@ -201,7 +218,8 @@ bool Matcher::search(Cursor& cursor, MatchBatch& batch) {
     if (cursor.row == partition_.end) return false;
     if (mode_ != Mode::Stream) context_.setProgress(cursor.row, input_.size());
     const uint32_t firstLabel = batch.labels.size();
-    const Outcome outcome = match({cursor.row, cursor.matchNumber, partition_, partition_}, batch.labels);
+    Outcome outcome = match({cursor.row, cursor.matchNumber, partition_, partition_}, batch.labels);
+    if (measuresMayWait_) outcome = unlessMeasuresWait(outcome, cursor.row, firstLabel, batch.labels);
     if (outcome == Outcome::Undecided) return false;
     if (outcome == Outcome::Found) {
       cursor.row = resumeAfter(cursor.row, batch.add(cursor.row, cursor.matchNumber++, firstLabel, partition_));
@@ -217,7 +235,8 @@ bool Matcher::search(Cursor& cursor, MatchBatch& batch) {
 bool Matcher::searchTimeouts(Cursor& cursor, RowId end, MatchBatch& batch) {
   for (; cursor.row < end; ++cursor.row) {
     const uint32_t firstLabel = batch.labels.size();
-    const Outcome outcome = timeOut({cursor.row, cursor.matchNumber, partition_, partition_}, batch.labels);
+    Outcome outcome = timeOut({cursor.row, cursor.matchNumber, partition_, partition_}, batch.labels);
+    if (measuresMayWait_) outcome = unlessMeasuresWait(outcome, cursor.row, firstLabel, batch.labels);
     if (outcome == Outcome::Undecided) return false;
     if (outcome == Outcome::None) continue;
     batch.add(cursor.row, Match::kTimedOut, firstLabel, partition_);

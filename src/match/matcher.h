@@ -71,6 +71,8 @@ class Matcher {
   bool backtracks() const { return alwaysBacktracks_ || symbols_.anyFailed(); }
   /// Whether the most preferred path from a start runs into rows that have yet to arrive.
   bool isOpen(RowId start);
+  /// Takes back the labels of a find whose measures need rows that have yet to arrive.
+  Outcome unlessMeasuresWait(Outcome outcome, RowId start, uint32_t firstLabel, Buffer<Label>& labels) const;
   /// Applies WITHIN.
   void bound(Attempt& attempt);
   Outcome followDfa(const Attempt& attempt, Buffer<Label>& labels);
@@ -85,6 +87,7 @@ class Matcher {
   RunContext& context_;
   Mode mode_;
   bool alwaysBacktracks_;
+  bool measuresMayWait_;
   Viability viability_;
   std::optional<Deadlines> deadlines_;
   std::unique_ptr<Workspace> workspace_;

@@ -140,14 +140,10 @@ void Measurer::gather(const MatchValue& value, Gathered& gathered, const MatchBa
 void Measurer::searchMatches(Navigation navigation, Gathered& gathered, const MatchBatch& batch) const {
   const uint8_t* members = clause_.sets[navigation.set].data();
   const Label* labels = batch.labels.data();
-  const uint32_t direction = navigation.fromFirst ? 1 : -1;
+
   std::ranges::transform(batch.matches, gathered.rows.extend(batch.matches.size()), [=](const Match& match) {
-    uint32_t toPass = navigation.logicalOffset;
-    for (uint32_t i = navigation.fromFirst ? 0 : match.length - 1; i < match.length; i += direction) {
-      if (members[labels[match.firstLabel + i].variable()] != 0 && toPass-- == 0)
-        return match.visible.step(match.start + i, navigation.physicalOffset);
-    }
-    return kNoRow;
+    const uint32_t place = placeOf(navigation, members, {labels + match.firstLabel, match.length});
+    return place != kNoRow ? match.visible.step(match.start + place, navigation.physicalOffset) : kNoRow;
   });
 }
 

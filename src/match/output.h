@@ -9,6 +9,13 @@ struct OutputRows {
   /// For each, the row of the input that it stands for. For ONE ROW PER MATCH, any of its partition.
   RowIds rows;
   Relation measures;
+
+  /// The measures, with these columns of the input.
+  Relation beside(const Relation& input) && {
+    Relation output = input.select(share(std::move(rows)));
+    output.merge(measures);
+    return output;
+  }
 };
 
 /// Turns matches into output rows, as ONE ROW or ALL ROWS PER MATCH asks.

@@ -33,7 +33,7 @@ Bound bindScan(Binder& binder, const std::string& table, PathView path) {
   auto& scan = std::get<plan::Scan>(bound.node->op);
   for (const std::string& name : shape.columnNames)
     bound.scope.fields.push_back(binder.makeField(name, binder.addSourceColumn(scan, name)));
-  if (shape.rows == 0 && shape.columnNames.empty()) bound.scope.openTables.push_back({.scan = &scan});
+  if (shape.isOpen || (shape.rows == 0 && shape.columnNames.empty())) bound.scope.openTables.push_back({.scan = &scan});
   Qualifier qualifier;
   for (const ast::Name& part : path) qualifier.push_back(part.folded);
   bound.scope.requalify(qualifier);

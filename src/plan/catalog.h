@@ -19,6 +19,8 @@ class Catalog {
     uint32_t rows = 0;
     /// With neither rows nor columns, a table has every column that is asked of it.
     std::vector<std::string> columnNames;
+    /// The same goes for a table that says so.
+    bool isOpen = false;
   };
 
   /// `wanted` is the name that the query uses, which a catalog with a single unnamed table adopts.

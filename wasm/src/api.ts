@@ -6,6 +6,8 @@ export { type Phase, RowrexError } from './errors.js';
 export type * from './explanation.js';
 export type * from './filter.js';
 export { Result } from './result.js';
+export { Stream } from './stream.js';
+export type { StreamData, StreamLimits, StreamOptions } from './stream-options.js';
 export { Table } from './table.js';
 export type * from './trace-types.js';
 export type { TranslateOptions } from './translate.js';

@@ -1,5 +1,5 @@
 import { RowrexError } from './errors.js';
-import type { Outcome, Thrown } from './module.js';
+import type { Address, Module, Outcome, Thrown } from './module.js';
 
 /** The exceptions of one query's callbacks, held back so that none unwinds through WebAssembly. */
 export class Exceptions {
@@ -18,6 +18,10 @@ export class Exceptions {
     }
   }
 
+  clear(): void {
+    if (this.#caught.length > 0) this.#caught.length = 0;
+  }
+
   at(index: number): unknown {
     return this.#caught[index];
   }
@@ -30,4 +34,8 @@ export function unwrap<T>(outcome: Outcome<T>, exceptions?: Exceptions): T {
   const exception = exceptions?.at(cause);
   // One without a place in the query comes from reading the data, and says all there is to say.
   throw exception instanceof RowrexError && !details.span ? exception : new RowrexError(details, { cause: exception });
+}
+
+export function orThrow(module: Module, address: Address, exceptions?: Exceptions): Address {
+  return address !== 0 ? address : unwrap<never>(module.takeFailure(), exceptions);
 }

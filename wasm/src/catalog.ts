@@ -69,6 +69,7 @@ export class RunCatalog implements Catalog {
 
   release(): void {
     for (const handle of this.#loaded.values()) handle.delete();
+    this.#loaded.clear();
   }
 
   #guard<T>(action: () => T): T | Thrown {

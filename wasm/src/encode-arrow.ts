@@ -1,8 +1,9 @@
 // Copies one Arrow column into the module, a buffer at a time.
 import { unwrap } from './boundary.js';
+import type { Draft } from './draft.js';
 import { encodeColumn, withDraft } from './encode.js';
 import { inputError } from './errors.js';
-import type { ColumnHandle, Draft, Module } from './module.js';
+import type { ColumnHandle, Module } from './module.js';
 import { type ArrowChunk, ArrowId, type ArrowType, type Bits, type Integers } from './packed.js';
 
 const DAY = 86_400_000_000;
@@ -63,7 +64,7 @@ class ArrowEncoder {
     const timeUnit = TIME_UNITS[unit] ?? [1, 1];
     switch (id) {
       case ArrowId.null:
-        unwrap(this.draft.int32s(this.#rows));
+        this.draft.int32s(this.#rows);
         return this.#finish('null');
       case ArrowId.bool:
         return this.#booleans();
@@ -119,17 +120,17 @@ class ArrowEncoder {
 
   #writeNulls(): void {
     if (this.chunks.every(({ validity }) => validity.length === 0)) return;
-    const nulls = unwrap(this.draft.nulls()).fill(0);
+    const nulls = this.draft.nulls(this.#rows).fill(0);
     this.#eachChunk(({ length, validity }, firstRow) => {
       for (const bits of validity)
         for (let row = 0; row < length; row++) if (!isSet(bits, row)) nulls[firstRow + row] = 1;
     });
   }
 
-  #finish(kind: Parameters<Draft['finish']>[0], elements?: ColumnHandle): ColumnHandle {
+  #finish(kind: Parameters<Draft['core']['finish']>[0], elements?: ColumnHandle): ColumnHandle {
     try {
       this.#writeNulls();
-      return unwrap(this.draft.finish(kind, this.label, elements));
+      return unwrap(this.draft.core.finish(kind, this.label, elements));
     } finally {
       elements?.delete();
     }
@@ -140,7 +141,7 @@ class ArrowEncoder {
   }
 
   #copyInt64s(): BigInt64Array {
-    const cells = unwrap(this.draft.int64s(this.#rows));
+    const cells = this.draft.int64s(this.#rows);
     this.#eachChunk((chunk, firstRow) => cells.set(viewOf(BigInt64Array, chunk, chunk.length), firstRow));
     return cells;
   }
@@ -150,7 +151,7 @@ class ArrowEncoder {
   }
 
   #booleans(): ColumnHandle {
-    const cells = unwrap(this.draft.int32s(this.#rows));
+    const cells = this.draft.int32s(this.#rows);
     this.#eachChunk(({ values, length, bitOffset = 0 }, firstRow) => {
       const bits = { bytes: values as Uint8Array, offset: bitOffset };
       for (let row = 0; row < length; row++) cells[firstRow + row] = isSet(bits, row) ? 1 : 0;
@@ -165,12 +166,12 @@ class ArrowEncoder {
       return this.#finish(this.type.showsBigInts ? 'bigint' : 'integer');
     }
     if (this.#holds('Uint32Array')) {
-      const cells = unwrap(this.draft.int64s(this.#rows));
+      const cells = this.draft.int64s(this.#rows);
       this.#eachChunk(({ values, length }, firstRow) => {
         for (let row = 0; row < length; row++) cells[firstRow + row] = BigInt((values as Uint32Array)[row] as number);
       });
     } else {
-      this.#copyNumbers(unwrap(this.draft.int32s(this.#rows)));
+      this.#copyNumbers(this.draft.int32s(this.#rows));
     }
     return this.#finish('integer');
   }
@@ -189,7 +190,7 @@ class ArrowEncoder {
   }
 
   #floats(): ColumnHandle {
-    const cells = unwrap(this.draft.doubles(this.#rows));
+    const cells = this.draft.doubles(this.#rows);
     this.#copyNumbers(cells);
     if (this.#holds('Uint16Array')) cells.set(cells.map(halfFloat));
     return this.#finish('number');
@@ -212,7 +213,7 @@ class ArrowEncoder {
       }
     });
     if (scale !== 0) {
-      const cells = unwrap(this.draft.doubles(this.#rows));
+      const cells = this.draft.doubles(this.#rows);
       for (let row = 0; row < cells.length; row++) cells[row] = scaled(unscaled[row] ?? 0n, scale);
       return this.#finish('number');
     }
@@ -222,30 +223,30 @@ class ArrowEncoder {
         unscaled.map((value) => value?.toString()),
         this.label,
       );
-    unwrap(this.draft.int64s(this.#rows)).set(unscaled.map((value) => value ?? 0n));
+    this.draft.int64s(this.#rows).set(unscaled.map((value) => value ?? 0n));
     return this.#finish('integer');
   }
 
   #times(type: string, bitWidth: number, [factor, divisor]: [number, number]): ColumnHandle {
     if (bitWidth === 64) this.#copyInt64s();
-    else this.#copyNumbers(unwrap(this.draft.int32s(this.#rows)));
+    else this.#copyNumbers(this.draft.int32s(this.#rows));
     this.#writeNulls();
-    return unwrap(this.draft.finishTimes(type, factor, divisor, this.label));
+    return unwrap(this.draft.core.finishTimes(type, factor, divisor, this.label));
   }
 
   #finishTexts(parts: Uint8Array[]): ColumnHandle {
-    const bytes = unwrap(this.draft.textBytes(parts.reduce((sum, part) => sum + part.length, 0)));
+    const bytes = this.draft.textBytes(parts.reduce((sum, part) => sum + part.length, 0));
     let next = 0;
     for (const part of parts) {
       bytes.set(part, next);
       next += part.length;
     }
-    unwrap(this.draft.int32s(this.#rows));
+    this.draft.int32s(this.#rows);
     return this.#finish('utf8');
   }
 
   #texts(): ColumnHandle {
-    const lengths = unwrap(this.draft.textLengths(this.#rows));
+    const lengths = this.draft.textLengths(this.#rows);
     const parts: Uint8Array[] = [];
     this.#eachChunk(({ values, offsets, length }, firstRow) => {
       for (let row = 0; row < length; row++)
@@ -257,7 +258,7 @@ class ArrowEncoder {
 
   /** A view is a length, and then either up to 12 bytes, or 4 of them with the buffer and offset of all. */
   #textViews(): ColumnHandle {
-    const lengths = unwrap(this.draft.textLengths(this.#rows)).fill(0);
+    const lengths = this.draft.textLengths(this.#rows).fill(0);
     const parts: Uint8Array[] = [];
     this.#eachChunk((chunk, firstRow) => {
       const views = viewOf(Int32Array, chunk, chunk.length * 4);
@@ -290,7 +291,7 @@ class ArrowEncoder {
   #picks(write: (picks: Int32Array, chunk: ArrowChunk) => void): ColumnHandle {
     const [choices, startOf] = this.#inner();
     try {
-      const picks = unwrap(this.draft.int32s(this.#rows));
+      const picks = this.draft.int32s(this.#rows);
       this.#eachChunk((chunk, firstRow) => {
         const own = picks.subarray(firstRow, firstRow + chunk.length);
         write(own, chunk);
@@ -298,7 +299,7 @@ class ArrowEncoder {
         if (start > 0) for (let row = 0; row < own.length; row++) own[row] = (own[row] as number) + start;
       });
       this.#writeNulls();
-      return unwrap(this.draft.finish('picks', this.label, choices));
+      return unwrap(this.draft.core.finish('picks', this.label, choices));
     } finally {
       choices.delete();
     }
@@ -335,7 +336,7 @@ class ArrowEncoder {
       }
       elements.push({ length: keys.length, validity: [], values: Int32Array.from(keys), inner: chunk.inner });
     });
-    unwrap(this.draft.int32s(this.#rows)).set(lengths);
+    this.draft.int32s(this.#rows).set(lengths);
     const asDictionary = { id: ArrowId.dictionary, inner: this.type.inner };
     return this.#finish('array', encodeArrow(this.module, asDictionary, elements, this.label));
   }

@@ -1,9 +1,10 @@
 // Hands a column of a text file to the core, which finds its type.
 import { unwrap } from './boundary.js';
 import { blockOf, columnBytes, gatherCells, rowsInBlock } from './cell-blocks.js';
+import type { Draft } from './draft.js';
 import { encodeColumn, isDate, withDraft } from './encode.js';
 import { inputError, RowrexError } from './errors.js';
-import type { ColumnHandle, ColumnRequest, Draft, Module } from './module.js';
+import type { ColumnHandle, ColumnRequest, Module } from './module.js';
 import type { CellBlock, CellStyle, PackedColumn } from './packed.js';
 import type { Values } from './source.js';
 
@@ -12,9 +13,9 @@ const VALUES_IN_BLOCK = 1 << 13;
 function writeCells(draft: Draft, blocks: readonly CellBlock[], column: number, rows: number): void {
   const size = blocks.reduce((sum, block) => sum + columnBytes(block, column), 0);
   // Memory may move as it grows, so both buffers are made before either is looked at.
-  unwrap(draft.textBytes(size));
-  const lengths = unwrap(draft.textLengths(rows));
-  const bytes = unwrap(draft.textBytes(size));
+  draft.textBytes(size);
+  const lengths = draft.textLengths(rows);
+  const bytes = draft.textBytes(size);
   let row = 0;
   let next = 0;
   for (const block of blocks) {
@@ -30,7 +31,7 @@ export function encodeCells(
 ): ColumnHandle {
   return withDraft(module, (draft) => {
     writeCells(draft, blocks, index, length);
-    return unwrap(draft.finishCells(request, style));
+    return unwrap(draft.core.finishCells(request, style));
   });
 }
 
@@ -60,9 +61,9 @@ function encodeAsCells(module: Module, values: Values, style: CellStyle, request
   }
   return withDraft(module, (draft) => {
     writeCells(draft, blocks, 0, values.length);
-    unwrap(draft.int32s(values.length));
-    unwrap(draft.nulls()).set(nulls);
-    return unwrap(draft.finishCells(request, { ...style, likelyDecimal: '.', areStrings }));
+    draft.int32s(values.length);
+    draft.nulls(values.length).set(nulls);
+    return unwrap(draft.core.finishCells(request, { ...style, likelyDecimal: '.', areStrings }));
   });
 }
 

@@ -1,9 +1,10 @@
 // Copies one column of JavaScript values into the module, in bulk.
 import { unwrap } from './boundary.js';
+import { Draft } from './draft.js';
 import { describeValue, inputError } from './errors.js';
-import type { ColumnHandle, Draft, Module, ValueKind } from './module.js';
+import type { ColumnHandle, Module, ValueKind } from './module.js';
 import type { Values } from './source.js';
-import { writeTextCodes } from './text-codes.js';
+import { TextCoder } from './text-codes.js';
 
 const TEXT_CHUNK_LENGTH = 1 << 22;
 const DEEPEST_ARRAY = 16;
@@ -56,7 +57,6 @@ class ColumnEncoder {
   #first = 0;
 
   constructor(
-    private readonly module: Module,
     private readonly draft: Draft,
     private readonly values: Values,
     private readonly label: string,
@@ -64,18 +64,23 @@ class ColumnEncoder {
     private readonly nesting?: { rowOf: (index: number) => number; depth: number },
   ) {}
 
-  encode(): ColumnHandle {
-    const kind = ArrayBuffer.isView(this.values) ? this.#copyTypedArray() : this.#kind();
-    if (kind === 'array') return this.#encodeArrays();
-    return unwrap(this.draft.finish(kind, this.label, undefined));
+  /** Writes the values, unless they are arrays. */
+  write(coderOf = () => new TextCoder(this.values.length)): ValueKind {
+    return ArrayBuffer.isView(this.values) ? this.#copyTypedArray() : this.#kind(coderOf);
+  }
+
+  encode(module: Module): ColumnHandle {
+    const kind = this.write();
+    if (kind === 'array') return this.#encodeArrays(module);
+    return unwrap(this.draft.core.finish(kind, this.label, undefined));
   }
 
   #copyTypedArray(): ValueKind {
     const { draft, values } = this;
     const name = (values as Int32Array)[Symbol.toStringTag] as string;
-    if (NARROW_ARRAYS.has(name)) unwrap(draft.int32s(values.length)).set(values as Int32Array);
-    else if (name.startsWith('Float')) unwrap(draft.doubles(values.length)).set(values as Float64Array);
-    else if (name === 'BigInt64Array') unwrap(draft.int64s(values.length)).set(values as BigInt64Array);
+    if (NARROW_ARRAYS.has(name)) draft.int32s(values.length).set(values as Int32Array);
+    else if (name.startsWith('Float')) draft.doubles(values.length).set(values as Float64Array);
+    else if (name === 'BigInt64Array') draft.int64s(values.length).set(values as BigInt64Array);
     else if (name === 'BigUint64Array') this.#writeBigInts();
     else this.#widen(values as Uint32Array);
     if (name.startsWith('Float')) return 'number';
@@ -83,17 +88,17 @@ class ColumnEncoder {
   }
 
   #widen(values: Uint32Array): void {
-    const cells = unwrap(this.draft.int64s(values.length));
+    const cells = this.draft.int64s(values.length);
     const halves = new Uint32Array(cells.buffer, cells.byteOffset, values.length * 2).fill(0);
     for (let index = 0; index < values.length; index++) halves[index * 2] = values[index] as number;
   }
 
   /** The first value decides. Arrays are left to the caller. */
-  #kind(): ValueKind {
+  #kind(coderOf: () => TextCoder): ValueKind {
     const { values } = this;
     while (this.#first < values.length && isNull(values[this.#first])) this.#first++;
     const kind = this.#first < values.length ? (kindOf(values[this.#first]) ?? this.#refuse(this.#first)) : 'null';
-    if (kind === 'string') this.#writeTexts();
+    if (kind === 'string') this.#writeTexts(coderOf());
     else if (kind === 'number') this.#writeNumbers();
     else if (kind === 'date') this.#writeDates();
     else if (kind === 'bigint') this.#writeBigInts();
@@ -120,7 +125,7 @@ class ColumnEncoder {
   }
 
   #writeNulls(): void {
-    const nulls = unwrap(this.draft.nulls());
+    const nulls = this.draft.nulls(this.values.length);
     for (let index = 0; index < nulls.length; index++) nulls[index] = isNull(this.values[index]) ? 1 : 0;
   }
 
@@ -128,7 +133,7 @@ class ColumnEncoder {
 
   #writeNumbers(): void {
     const { values } = this;
-    const cells = unwrap(this.draft.doubles(values.length));
+    const cells = this.draft.doubles(values.length);
     for (let index = 0; index < cells.length; index++) {
       const value = values[index];
       if (typeof value !== 'number') this.#requireNull(index);
@@ -138,7 +143,7 @@ class ColumnEncoder {
 
   #writeDates(): void {
     const { values } = this;
-    const cells = unwrap(this.draft.doubles(values.length));
+    const cells = this.draft.doubles(values.length);
     for (let index = 0; index < cells.length; index++) {
       const value = values[index];
       const time = isDate(value) ? value.getTime() : Number.NaN;
@@ -151,7 +156,7 @@ class ColumnEncoder {
 
   #writeBooleans(): void {
     const { values } = this;
-    const cells = unwrap(this.draft.int32s(values.length));
+    const cells = this.draft.int32s(values.length);
     let anyNull = false;
     for (let index = 0; index < cells.length; index++) {
       const value = values[index];
@@ -165,7 +170,7 @@ class ColumnEncoder {
 
   #writeBigInts(): void {
     const { values } = this;
-    const cells = unwrap(this.draft.int64s(values.length));
+    const cells = this.draft.int64s(values.length);
     let anyNull = false;
     for (let index = 0; index < cells.length; index++) {
       const value = values[index];
@@ -185,10 +190,8 @@ class ColumnEncoder {
     if (anyNull) this.#writeNulls();
   }
 
-  #writeTexts(): void {
-    const texts = writeTextCodes(this.values, unwrap(this.draft.int32s(this.values.length)), (index) =>
-      this.#requireNull(index),
-    );
+  #writeTexts(coder: TextCoder): void {
+    const texts = coder.write(this.values, this.draft.int32s(this.values.length), (index) => this.#requireNull(index));
     for (let begin = 0, end = 0; begin < texts.length; begin = end) {
       for (let length = 0; end < texts.length && length < TEXT_CHUNK_LENGTH; end++)
         length += (texts[end] as string).length;
@@ -198,7 +201,7 @@ class ColumnEncoder {
 
   #sendTexts(texts: string[]): void {
     const joined = texts.join('');
-    const bytes = unwrap(this.draft.textBytes(joined.length * 3));
+    const bytes = this.draft.textBytes(joined.length * 3);
     const isAscii = encoder.encodeInto(joined, bytes).written === joined.length;
     const broken = isAscii ? undefined : texts.find((text) => !text.isWellFormed());
     if (broken !== undefined) {
@@ -209,17 +212,17 @@ class ColumnEncoder {
         'mend the text with `toWellFormed()`',
       );
     }
-    const lengths = unwrap(this.draft.textLengths(texts.length));
+    const lengths = this.draft.textLengths(texts.length);
     for (let index = 0; index < lengths.length; index++) lengths[index] = (texts[index] as string).length;
-    unwrap(this.draft.addTexts());
+    this.draft.addTexts();
   }
 
-  #encodeArrays(): ColumnHandle {
+  #encodeArrays(module: Module): ColumnHandle {
     const { values } = this;
     const depth = (this.nesting?.depth ?? 0) + 1;
     if (depth > DEEPEST_ARRAY)
       throw inputError('invalid_value', `${this.label} has arrays nested more than ${DEEPEST_ARRAY} deep`);
-    const lengths = unwrap(this.draft.int32s(values.length));
+    const lengths = this.draft.int32s(values.length);
     const flat: unknown[] = [];
     const owners: number[] = [];
     for (let index = 0; index < values.length; index++) {
@@ -230,9 +233,9 @@ class ColumnEncoder {
       for (const element of list) owners[flat.push(element) - 1] = this.nesting?.rowOf(index) ?? index;
     }
     this.#writeNulls();
-    const elements = encodeColumn(this.module, flat, this.label, { rowOf: (index) => owners[index] as number, depth });
+    const elements = encodeColumn(module, flat, this.label, { rowOf: (index) => owners[index] as number, depth });
     try {
-      return unwrap(this.draft.finish('array', this.label, elements));
+      return unwrap(this.draft.core.finish('array', this.label, elements));
     } finally {
       elements.delete();
     }
@@ -244,16 +247,21 @@ export function encodeColumn(
   module: Module,
   values: Values,
   label: string,
-  nesting?: ConstructorParameters<typeof ColumnEncoder>[4],
+  nesting?: ConstructorParameters<typeof ColumnEncoder>[3],
 ): ColumnHandle {
-  return withDraft(module, (draft) => new ColumnEncoder(module, draft, values, label, nesting).encode());
+  return withDraft(module, (draft) => new ColumnEncoder(draft, values, label, nesting).encode(module));
+}
+
+/** Leaves the values in a draft that may be used again, with the texts that `coderOf` has seen before. */
+export function writeColumn(draft: Draft, values: Values, label: string, coderOf: () => TextCoder): ValueKind {
+  return new ColumnEncoder(draft, values, label).write(coderOf);
 }
 
 export function withDraft(module: Module, fill: (draft: Draft) => ColumnHandle): ColumnHandle {
-  const draft = new module.Draft();
+  const draft = new Draft(module);
   try {
     return fill(draft);
   } finally {
-    draft.delete();
+    draft.core.delete();
   }
 }

@@ -6,7 +6,7 @@ import type { Explanation } from './explanation.js';
 import { FilterTranslator } from './filter.js';
 import { Host } from './host.js';
 import { Loader } from './loader.js';
-import type { CoreEngine, Module, Outcome, RunOptions } from './module.js';
+import type { CoreEngine, ExportedResult, Module, Outcome, RunOptions } from './module.js';
 import {
   aggregateRules,
   checkOptions,
@@ -16,8 +16,11 @@ import {
   queryRules,
   readRules,
 } from './options.js';
+import { ResultReader } from './read-result.js';
 import { Result } from './result.js';
 import { isRecord, sourceOf } from './source.js';
+import { Stream } from './stream.js';
+import { checkStream, type StreamOptions } from './stream-options.js';
 import { Table } from './table.js';
 import { TranslatedTables, type TranslateOptions } from './translate.js';
 import type {
@@ -52,11 +55,13 @@ export class Engine {
   readonly #host = new Host();
   readonly #module: Module;
   readonly #core: CoreEngine;
+  readonly #reader: ResultReader;
 
   /** @internal */
   constructor(module: Module) {
     this.filter = new FilterTranslator(module);
     this.#module = module;
+    this.#reader = new ResultReader(module);
     this.#core = new module.Engine(this.#host.call);
   }
 
@@ -83,6 +88,21 @@ export class Engine {
         return this.#run(text, tables, options, { ...options.params, ...params });
       },
     };
+  }
+
+  /**
+   * Starts a query over rows that are pushed to it, which it knows by whatever name it uses for its one table.
+   * @example const stream = engine.stream(sql); stream.push(rows).toArray(); stream.end().toArray();
+   * @throws {RowrexError}
+   */
+  stream<R = Row>(text: string, options: StreamOptions = {}): Stream<R> {
+    checkStream(text, options);
+    const rowsOf = (t: SourceData, read: ReadOptions): Row[] => this.query('SELECT * FROM t', { t }, read).toArray();
+    return new Stream<R>(
+      { module: this.#module, core: this.#core, host: this.#host, reader: this.#reader, rowsOf },
+      text,
+      options,
+    );
   }
 
   /**
@@ -146,11 +166,11 @@ export class Engine {
   }
 
   #run<R>(text: string, tables: Tables, options: QueryOptions, params: Params): Result<R> {
-    return new Result<R>(
-      this.#withTables(tables, options, params, (catalog, run) =>
-        this.#core.run(queryTextOf(text, options), catalog, run),
-      ),
-    );
+    const run: CoreCall<ExportedResult> = (catalog, settings) => {
+      const address = this.#core.run(queryTextOf(text, options), catalog, settings);
+      return address !== 0 ? { value: this.#reader.read(address) } : this.#module.takeFailure();
+    };
+    return new Result<R>(this.#withTables(tables, options, params, run));
   }
 
   #withTables<T>(tables: Tables, options: QueryOptions, params: Params, call: CoreCall<T>, typesOnly = false): T {

@@ -16,10 +16,10 @@ function toCore(value: unknown): unknown {
   throw new TypeError(`its result, ${describeValue(value)}, is no SQL value`);
 }
 
-/** What belongs to one running query. A user's function may run another inside it. */
-interface Run {
-  exceptions: Exceptions;
-  aggregateStates: Map<unknown, unknown>;
+/** What belongs to one running query, or to one stream. A user's function may run another inside it. */
+export class Run {
+  readonly exceptions = new Exceptions();
+  readonly aggregateStates = new Map<unknown, unknown>();
 }
 
 /** Runs the JavaScript functions that a query calls. */
@@ -32,11 +32,10 @@ export class Host {
   }
 
   /** Any call into the core that may call back goes through here. */
-  during<T>(action: (exceptions: Exceptions) => T): T {
-    const exceptions = new Exceptions();
-    this.#runs.push({ exceptions, aggregateStates: new Map() });
+  during<T>(action: (exceptions: Exceptions) => T, run = new Run()): T {
+    this.#runs.push(run);
     try {
-      return action(exceptions);
+      return action(run.exceptions);
     } finally {
       this.#runs.pop();
     }

@@ -25,15 +25,17 @@ export interface ColumnRequest {
   placeOf?: (row: number) => string;
 }
 
-/** Each view is valid until the next call into the module. */
-export interface Draft {
-  int32s(rows: number): Outcome<Int32Array>;
-  int64s(rows: number): Outcome<BigInt64Array>;
-  doubles(rows: number): Outcome<Float64Array>;
-  nulls(): Outcome<Uint8Array>;
-  textBytes(bytes: number): Outcome<Uint8Array>;
-  textLengths(count: number): Outcome<Uint32Array>;
-  addTexts(): Outcome<undefined>;
+/** Where something is in the module's memory. 0 stands for a failure, which {@link Module.takeFailure} describes. */
+export type Address = number;
+
+export interface CoreDraft {
+  narrow(rows: number): Address;
+  wide(rows: number): Address;
+  nulls(rows: number): Address;
+  textBytes(bytes: number): Address;
+  textLengths(count: number): Address;
+  addTexts(): Address;
+  forgetTexts(): void;
   finish(kind: ValueKind | 'utf8' | 'picks', label: string, elements: ColumnHandle | undefined): Outcome<ColumnHandle>;
   finishTimes(type: string, factor: number, divisor: number, label: string): Outcome<ColumnHandle>;
   finishCells(request: ColumnRequest, style: object): Outcome<ColumnHandle>;
@@ -98,13 +100,32 @@ export interface ExportedResult {
   rows: number;
   columns: NamedColumn[];
   matches?: MatchLog;
+  isStreamed?: boolean;
   /** JSON. */
   warnings?: string;
 }
 
+export interface StreamSettings {
+  allowedLateness?: number;
+  bufferedRows?: number;
+  dateOrder?: string;
+  load(index: number, type: string, isDeclared: boolean): ColumnHandle | Thrown | undefined;
+  onLate?(rows: Uint32Array): Thrown | undefined;
+}
+
+/** See wasm/js_stream.h. */
+export interface CoreStream {
+  stage(index: number, draft: CoreDraft, kind: ValueKind): Address;
+  push(rows: number, newColumns: string[] | undefined, isSparse: boolean): Address;
+  advanceTo(time: ColumnHandle): Address;
+  end(): Address;
+  delete(): void;
+}
+
 export interface CoreEngine {
   compile(query: QueryText): Outcome<boolean>;
-  run(query: QueryText, catalog: Catalog, options: RunOptions): Outcome<ExportedResult>;
+  run(query: QueryText, catalog: Catalog, options: RunOptions): Address;
+  stream(query: QueryText, declared: Catalog, options: RunOptions, settings: StreamSettings): Outcome<CoreStream>;
   /** Gives JSON. */
   explain(query: QueryText, catalog: Catalog, options: RunOptions): Outcome<string>;
   translate(
@@ -132,6 +153,9 @@ export type FilterTarget = 'prefix' | 'expression' | 'psql' | 'dnf' | 'superset'
 export interface Module {
   /** `types` holds each column's name, followed by its type. */
   translateFilter(text: string, target: FilterTarget, types: string[]): Outcome<string>;
-  Draft: new () => Draft;
+  readonly HEAPU8: Uint8Array<ArrayBuffer>;
+  takeFailure(): { error: string };
+  releaseResult(): void;
+  Draft: new () => CoreDraft;
   Engine: new (call: HostCall) => CoreEngine;
 }

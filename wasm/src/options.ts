@@ -6,9 +6,9 @@ type Rule = [expected: string, test: (value: unknown) => boolean];
 export type Rules = Record<string, Rule>;
 
 const object: Rule = ['an object', isRecord];
-const callable: Rule = ['a function', (value) => typeof value === 'function'];
+export const callable: Rule = ['a function', (value) => typeof value === 'function'];
 const positive: Rule = ['a number of at least 1', (value) => typeof value === 'number' && value >= 1];
-const notNegative: Rule = ['a number that is not negative', (value) => typeof value === 'number' && value >= 0];
+export const notNegative: Rule = ['a number that is not negative', (value) => typeof value === 'number' && value >= 0];
 const isString = (value: unknown): boolean => typeof value === 'string';
 
 /** As in src/core/calendar.h. */

@@ -1,5 +1,5 @@
 import { decodeColumn, rowBuilder } from './decode.js';
-import { RowrexError } from './errors.js';
+import { inputError, RowrexError } from './errors.js';
 import type { ExportedResult, MatchLog } from './module.js';
 import { checkOptions } from './options.js';
 import type { ColumnInfo, Diagnostic, Match, Row, TimeForm, Value } from './types.js';
@@ -81,6 +81,13 @@ export class Result<R = Row> implements Iterable<R> {
 
   /** Every match of the query's last MATCH_RECOGNIZE, with its excluded rows, whatever the query then makes of it. */
   matches(): Match[] {
+    if (this.#exported.isStreamed) {
+      throw inputError(
+        'unsupported',
+        'a stream keeps no list of its matches',
+        'ask for ALL ROWS PER MATCH, with CLASSIFIER() and MATCH_NUMBER()',
+      );
+    }
     return this.#exported.matches ? matchesOf(this.#exported.matches) : [];
   }
 

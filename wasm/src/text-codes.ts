@@ -36,38 +36,51 @@ function writeCachedCodes(
   return end;
 }
 
-/** Writes a code for each string, from 1, and returns the texts. Anything else gets code 0 and goes to `onOther`. */
-export function writeTextCodes(values: Values, codes: Int32Array, onOther: (index: number) => void): string[] {
-  const texts: string[] = [];
-  let known: Map<string, number> | undefined = new Map();
-  const cachedCodes = new Int32Array(Math.min(MOST_CACHE_SLOTS, 2 << (32 - Math.clz32(codes.length >> 4))));
-  // An unused slot holds a text that belongs in another, so nothing is found in it.
-  const cachedTexts = new Array<string>(cachedCodes.length).fill('');
-  cachedTexts[0] = '\x01';
-  let misses = 0;
-  for (let index = 0; index < codes.length; index++) {
-    const cachePays = misses < MISSES_BEFORE_JUDGING || misses < index * 0.6;
-    if (cachePays) index = writeCachedCodes(values, index, codes, cachedTexts, cachedCodes);
-    if (index === codes.length) break;
-    const value = values[index];
-    if (typeof value !== 'string') {
-      onOther(index);
-      codes[index] = 0;
-      continue;
-    }
-    let code: number | undefined = known?.get(value);
-    if (code === undefined) {
-      code = texts.push(value);
-      known?.set(value, code);
-      if (code > TEXTS_BEFORE_JUDGING && code > index * 0.9) known = undefined;
-    }
-    if (cachePays) {
-      const slot = quickHash(value) & (cachedCodes.length - 1);
-      cachedTexts[slot] = value;
-      cachedCodes[slot] = code;
-    }
-    codes[index] = code;
-    misses++;
+/** Gives strings their codes, from 1. */
+export class TextCoder {
+  /** How many codes it has given out. */
+  size = 0;
+  #known: Map<string, number> | undefined = new Map();
+  readonly #cachedCodes: Int32Array;
+  readonly #cachedTexts: string[];
+
+  constructor(expectedRows: number) {
+    this.#cachedCodes = new Int32Array(2 << (32 - Math.clz32(Math.min(expectedRows >> 4, MOST_CACHE_SLOTS / 2 - 1))));
+    // An unused slot holds a text that belongs in another, so nothing is found in it.
+    this.#cachedTexts = new Array<string>(this.#cachedCodes.length).fill('');
+    this.#cachedTexts[0] = '\x01';
   }
-  return texts;
+
+  /** Writes a code for each string, and returns the new texts. Anything else gets code 0 and goes to `onOther`. */
+  write(values: Values, codes: Int32Array, onOther: (index: number) => void): string[] {
+    const texts: string[] = [];
+    const cachedTexts = this.#cachedTexts;
+    const cachedCodes = this.#cachedCodes;
+    let misses = 0;
+    for (let index = 0; index < codes.length; index++) {
+      const cachePays = misses < MISSES_BEFORE_JUDGING || misses < index * 0.6;
+      if (cachePays) index = writeCachedCodes(values, index, codes, cachedTexts, cachedCodes);
+      if (index === codes.length) break;
+      const value = values[index];
+      if (typeof value !== 'string') {
+        onOther(index);
+        codes[index] = 0;
+        continue;
+      }
+      let code: number | undefined = this.#known?.get(value);
+      if (code === undefined) {
+        code = ++this.size;
+        this.#known?.set(value, code);
+        if (texts.push(value) > TEXTS_BEFORE_JUDGING && texts.length > index * 0.9) this.#known = undefined;
+      }
+      if (cachePays) {
+        const slot = quickHash(value) & (cachedCodes.length - 1);
+        cachedTexts[slot] = value;
+        cachedCodes[slot] = code;
+      }
+      codes[index] = code;
+      misses++;
+    }
+    return texts;
+  }
 }

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "js_catalog.h"
+#include "stream.h"
+
+namespace rowrex::wasm {
+
+/// A stream, for wasm/src/stream.ts. A step returns the address of its result, 1 if that is like the last one without
+/// rows, or 0 if it failed.
+class JsStream {
+ public:
+  JsStream(Engine& engine, const QueryText& query, val catalog, const val& options, const val& settings);
+
+  /// Hands over a column of the next push, so that it need not be asked for.
+  uintptr_t stage(uint32_t index, Draft& draft, const std::string& kind);
+  uintptr_t push(uint32_t rows, const val& newColumns, bool isSparse);
+  uintptr_t advanceTo(const ColumnHandle& time);
+  uintptr_t end();
+
+ private:
+  template <class Step>
+  uintptr_t take(Step step);
+
+  std::string text_;
+  JsCatalog declared_;
+  val load_;
+  Stream stream_;
+  std::vector<ColumnPtr> staged_;
+};
+
+}  // namespace rowrex::wasm
