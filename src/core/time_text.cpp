@@ -174,6 +174,29 @@ std::optional<int64_t> readTimeOfDay(Scanner& scanner) {
   return hour * kHour + minute * kMinute + second * kSecond + fraction - *offset;
 }
 
+/// `2024-03-10` or `2024-03-10 14:05:00`, perhaps with milliseconds and a `Z`: nearly all the times of large files.
+/// Empty for any other text, which may still be a time.
+std::optional<ParsedTime> readFixedWidth(std::string_view text) {
+  if (text.size() > 19 && text.back() == 'Z') text.remove_suffix(1);
+  if ((text.size() != 10 && text.size() != 19 && text.size() != 23) || text[4] != '-' || text[7] != '-') return {};
+  bool allDigits = true;
+  const auto digit = [&](size_t at) {
+    allDigits &= isDigit(text[at]);
+    return text[at] - '0';
+  };
+  const auto pair = [&](size_t at) { return digit(at) * 10 + digit(at + 1); };
+  const auto midnight = midnightOf({pair(0) * 100 + pair(2), pair(5), pair(8)});
+  if (!midnight || !allDigits) return {};
+  if (text.size() == 10) return ParsedTime{*midnight, false};
+  if ((text[10] != 'T' && text[10] != ' ') || text[13] != ':' || text[16] != ':') return {};
+  const int hour = pair(11);
+  const int minute = pair(14);
+  const int second = pair(17);
+  const int milliseconds = text.size() == 23 ? pair(20) * 10 + digit(22) : 0;
+  if (!allDigits || hour > 23 || minute > 59 || second > 59 || (text.size() == 23 && text[19] != '.')) return {};
+  return ParsedTime{*midnight + hour * kHour + minute * kMinute + second * kSecond + milliseconds * kMillisecond, true};
+}
+
 /// Adds `amount` units to the total. False if the amount is no number, too large, or a fraction of a month.
 bool addUnits(TimeUnit& total, std::string_view amount, TimeUnit unit, bool negative) {
   const auto count = parseReal(amount);
@@ -203,6 +226,7 @@ uint64_t magnitude(int64_t value) { return value < 0 ? 0 - static_cast<uint64_t>
 }  // namespace
 
 std::optional<ParsedTime> parseTime(std::string_view text, DateOrder order) {
+  if (const auto time = readFixedWidth(text)) return time;
   Scanner scanner(text);
   const auto midnight = readDate(scanner, order);
   if (!midnight) return std::nullopt;

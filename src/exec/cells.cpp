@@ -37,16 +37,49 @@ Column booleanColumn(Texts cells) {
   return builder.finish();
 }
 
-/// For reading as anything but text: trimmed, and with the markers as NULL.
-Buffer<std::string_view> valuesOf(Texts cells) {
-  Buffer<std::string_view> values(cells.size());
-  std::ranges::transform(cells, values.data(), [](std::string_view cell) {
-    if (!cell.empty() && isDigit(cell.front()) && isDigit(cell.back())) return cell;
-    cell = trimSpaces(cell);
-    return cell.empty() || isNullMarker(cell) ? std::string_view() : cell;
-  });
-  return values;
-}
+/// The cells for reading as anything but text: trimmed, and with the markers as NULL. Mostly no copy is needed.
+class Values {
+ public:
+  explicit Values(Texts cells) : cells_(cells) {
+    for (size_t row = 0; row < cells.size(); ++row) {
+      const std::string_view cell = cells[row];
+      if (cell.data() == nullptr || (!cell.empty() && cell.front() > ' ' && isDigit(cell.back()))) continue;
+      const std::string_view value = trimSpaces(cell);
+      const bool isNull = value.empty() || isNullMarker(value);
+      if (!isNull && value.size() == cell.size()) continue;
+      if (changed_.empty()) changed_.append(cells);
+      changed_[row] = isNull ? std::string_view() : value;
+    }
+  }
+
+  Texts texts() const { return changed_.empty() ? cells_ : Texts(changed_); }
+
+ private:
+  Texts cells_;
+  Buffer<std::string_view> changed_;
+};
+
+/// Finds the codes of short texts without the dictionary's hash, whose wide products WebAssembly lacks.
+class CodeCache {
+ public:
+  [[gnu::noinline]] int32_t codeOf(std::string_view text, Dictionary& dictionary) {
+    if (text.size() >= sizeof(uint64_t)) return dictionary.intern(text);
+    uint64_t key = 1;
+    for (const char c : text) key = key << 8 | static_cast<uint8_t>(c);
+    Slot& slot = slots_[key * 0x9E3779B97F4A7C15 >> (64 - kSlotBits)];
+    if (slot.key != key) slot = {key, dictionary.intern(text)};
+    return slot.code;
+  }
+
+ private:
+  struct Slot {
+    uint64_t key = 0;
+    int32_t code = 0;
+  };
+  static constexpr int kSlotBits = 12;
+
+  Buffer<Slot> slots_{size_t{1} << kSlotBits, {}};
+};
 
 /// Fewer digits are more likely seconds, or a date without separators.
 bool areMilliseconds(Texts sample) {
@@ -56,7 +89,8 @@ bool areMilliseconds(Texts sample) {
 
 Column readAsRequested(Texts cells, Texts sample, const CellStyle& style, const ColumnRequest& request, Type type) {
   if (type == Kind::Varchar) return textColumn(cells);
-  const Buffer<std::string_view> values = valuesOf(cells);
+  const Values cleaned(cells);
+  const Texts values = cleaned.texts();
   if (type.isTime() && !areMilliseconds(sample)) return readTimes(values, request, kStrayCellAdvice);
   std::optional<Column> numbers = type.isTime() || type.isNumber() ? readNumbers(values, style, request) : std::nullopt;
   return numbers ? std::move(*numbers) : textColumn(values);
@@ -67,8 +101,13 @@ Column readAsRequested(Texts cells, Texts sample, const CellStyle& style, const 
 Column textColumn(Texts cells) {
   const auto dictionary = std::make_shared<Dictionary>();
   Column column{.type = Kind::Varchar, .narrow = Buffer<int32_t>(cells.size()), .dictionary = dictionary};
-  std::ranges::transform(cells, column.narrow.data(),
-                         [&](std::string_view cell) { return cell.data() == nullptr ? 0 : dictionary->intern(cell); });
+  constexpr size_t kFewCells = 1000;
+  std::optional<CodeCache> cache;
+  if (cells.size() > kFewCells) cache.emplace();
+  std::ranges::transform(cells, column.narrow.data(), [&](std::string_view cell) {
+    if (cell.data() == nullptr) return 0;
+    return cache ? cache->codeOf(cell, *dictionary) : dictionary->intern(cell);
+  });
   column.deriveStates();
   return column;
 }
@@ -86,12 +125,12 @@ Column readCells(Buffer<std::string_view> cells, const CellStyle& style, const C
     };
     if (std::ranges::all_of(cells, saysNothing)) return nullColumn(Kind::Null, cells.size());
   } else if (isMostlyTimes(sample)) {
-    return readTimes(valuesOf(cells), request, kStrayCellAdvice);
+    return readTimes(Values(cells).texts(), request, kStrayCellAdvice);
   } else if (isMostlyNumbers(sample, style)) {
-    if (auto numbers = readNumbers(valuesOf(cells), style, request)) return std::move(*numbers);
+    if (auto numbers = readNumbers(Values(cells).texts(), style, request)) return std::move(*numbers);
   } else if (!style.areStrings && std::ranges::all_of(sample, isBoolean)) {
-    const Buffer<std::string_view> values = valuesOf(cells);
-    if (std::ranges::all_of(values, isBoolean)) return booleanColumn(values);
+    const Values values(cells);
+    if (std::ranges::all_of(values.texts(), isBoolean)) return booleanColumn(values.texts());
   }
   return textColumn(cells);
 }

@@ -38,6 +38,7 @@ const FORMS = {
   CR: CLEAN.replaceAll('\n', '\r'),
   'mixed line ends': `${LINES[0]}\r\n${LINES[1]}\n${LINES[2]}\r${LINES[3]}`,
   'empty rows': `\n${LINES.join('\n\n  \n,,,,,,\n')}\n,,,,,,\n\n`,
+  'a code fence': ['```csv', ...LINES, '```'].join('\n'),
   semicolons: SEMICOLONS,
   bars: separatedBy('|'),
   'decimal commas': DECIMAL_COMMAS,
@@ -200,7 +201,11 @@ test('large files give what was written, with and without quotes', async () => {
       const text = random(oddEvery) === 0 ? odd[random(oddEvery === 3 ? 3 : 4)] : random.pick(['é😀', 'plain', null]);
       expected.n.push(row);
       expected.text.push(text);
-      lines.push(odd.includes(text) ? `${row},"${text.replaceAll('"', '""')}"` : `${row} , ${text ?? ''}`);
+      lines.push(
+        odd.includes(text)
+          ? `${row},"${text.replaceAll('"', '""')}"`
+          : random.pick([`${row} , ${text ?? ''}`, `"${row}","${text ?? ''}"`]),
+      );
       if (random(15_000) === 0) lines.push(' ,');
     }
     const content = lines.join('\n').replaceAll('\n', newline);

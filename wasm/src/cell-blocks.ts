@@ -1,12 +1,14 @@
 // Cells of text as bytes. Reading a file only notes where they lie; a column is gathered when a query wants it.
 import type { CellBlock, Origin } from './packed.js';
 
+const QUOTE = 34;
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 export const rowsInBlock = ({ starts, width }: CellBlock): number => (starts.length - 1) / width;
 
-export const isPadding = (byte: number | undefined): boolean => byte === 32 || byte === 9 || byte === 13;
+const isPadding = (byte: number | undefined): boolean => byte === 32 || byte === 9 || byte === 13;
 
 function utf8Length(text: string): number {
   let length = text.length;
@@ -28,12 +30,13 @@ export function blockOf(cells: readonly string[], width: number): CellBlock {
     next += (isAscii ? cell.length : utf8Length(cell.toWellFormed())) + 1;
     starts[index + 1] = next;
   }
-  return { bytes, starts, width, isPadded: false };
+  return { bytes, starts, width, isRaw: false };
 }
 
-export function cellText({ bytes, starts, width }: CellBlock, row: number, column: number): string {
+export function cellText({ bytes, starts, width, isRaw }: CellBlock, row: number, column: number): string {
   const cell = row * width + column;
-  return decoder.decode(bytes.subarray(starts[cell], (starts[cell + 1] as number) - 1)).trim();
+  const text = decoder.decode(bytes.subarray(starts[cell], (starts[cell + 1] as number) - 1)).trim();
+  return isRaw && text.startsWith('"') ? text.slice(1, -1) : text;
 }
 
 /** No less than what `gatherCells` writes. */
@@ -44,25 +47,36 @@ export function columnBytes({ starts, width }: CellBlock, column: number): numbe
   return sum;
 }
 
-/** Writes a column's cells one after the other from `next` on, and their lengths. Returns where they end. */
+/**
+ * Writes a column's cells one after the other from `next` on, and their lengths. Returns where they end. It copies four
+ * bytes at a time, so `into` needs room for three more.
+ */
 export function gatherCells(
   block: CellBlock,
   column: number,
-  into: Uint8Array,
+  into: DataView,
   next: number,
   lengths: Uint32Array,
 ): number {
-  const { bytes, starts, width, isPadded } = block;
+  const { bytes, starts, width, isRaw } = block;
+  const from = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const lastWord = bytes.length - 4;
   let written = next;
   for (let cell = column, row = 0; cell + 1 < starts.length; cell += width) {
     let start = starts[cell] as number;
     let end = (starts[cell + 1] as number) - 1;
-    if (isPadded) {
+    if (isRaw && ((bytes[start] as number) <= QUOTE || (bytes[end - 1] as number) <= QUOTE)) {
       while (start < end && isPadding(bytes[start])) start++;
       while (start < end && isPadding(bytes[end - 1])) end--;
+      const quotes = start < end && bytes[start] === QUOTE ? 1 : 0;
+      start += quotes;
+      end -= quotes;
     }
+    const shift = written - start;
     lengths[row++] = end - start;
-    while (start < end) into[written++] = bytes[start++] as number;
+    written += end - start;
+    if (end <= lastWord) for (; start < end; start += 4) into.setInt32(start + shift, from.getInt32(start, true), true);
+    else for (; start < end; start++) into.setUint8(start + shift, bytes[start] as number);
   }
   return written;
 }

@@ -8,18 +8,20 @@ import type { ColumnHandle, ColumnRequest, Module } from './module.js';
 import type { CellBlock, CellStyle, PackedColumn } from './packed.js';
 import type { Values } from './source.js';
 
+const SPARE_BYTES = 3;
 const VALUES_IN_BLOCK = 1 << 13;
 
 function writeCells(draft: Draft, blocks: readonly CellBlock[], column: number, rows: number): void {
-  const size = blocks.reduce((sum, block) => sum + columnBytes(block, column), 0);
+  const size = blocks.reduce((sum, block) => sum + columnBytes(block, column), SPARE_BYTES);
   // Memory may move as it grows, so both buffers are made before either is looked at.
   draft.textBytes(size);
   const lengths = draft.textLengths(rows);
   const bytes = draft.textBytes(size);
+  const into = new DataView(bytes.buffer, bytes.byteOffset, size);
   let row = 0;
   let next = 0;
   for (const block of blocks) {
-    next = gatherCells(block, column, bytes, next, lengths.subarray(row));
+    next = gatherCells(block, column, into, next, lengths.subarray(row));
     row += rowsInBlock(block);
   }
 }

@@ -66,10 +66,10 @@ export interface ArrowChunk {
 /** Rows of cells in UTF-8. Cell `i`, counted row by row, lies from `starts[i]` to one byte before `starts[i + 1]`. */
 export interface CellBlock {
   bytes: Uint8Array;
-  starts: Uint32Array;
+  starts: Uint16Array | Uint32Array;
   width: number;
-  /** Whether the spaces around cells are yet to be dropped. */
-  isPadded: boolean;
+  /** Whether the cells still have the quotes or spaces around them. */
+  isRaw: boolean;
 }
 
 /** Where rows came from, for errors. */

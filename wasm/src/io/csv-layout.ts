@@ -13,10 +13,12 @@ export interface Layout {
   fitting: number;
 }
 
+/** The earlier wins a tie, since commas are also decimal marks. */
 const DELIMITERS = ['\t', ';', '|', ','];
 
 const looksLikeValue = (cell: string): boolean => /^[-+$€£(]?\.?\d[\d\s.,:/TZeE%)+-]*$/.test(cell);
 const filled = ({ cells }: CsvRecord): number => cells.filter((cell) => cell !== '').length;
+const isComment = ({ cells }: CsvRecord): boolean => /^#(\s|#|\w+:)/.test(cells[0] as string);
 const hasValues = (record: CsvRecord | undefined): boolean => record?.cells.some(looksLikeValue) ?? false;
 
 /** The last one of those that are most common. */
@@ -30,34 +32,47 @@ function usualWidth(records: readonly CsvRecord[]): number {
   return usual;
 }
 
-/** Whether the records `above` are a title, notes or the names of groups of columns, if `header` follows them. */
-function arePreamble(above: CsvRecord[], header: CsvRecord, firstRow: CsvRecord | undefined): boolean {
-  const first = above[0] as CsvRecord;
-  if (above.every(({ cells }) => /^#(\s|#|\w+:)/.test(cells[0] as string) && cells.length !== header.cells.length))
-    return true;
-  const widest = Math.max(...above.map(filled));
-  const areNames = !hasValues(header) && hasValues(firstRow);
-  const isSetOff = (above.at(-1) as CsvRecord).line + 1 < header.line;
-  if (isSetOff && areNames && hasValues(first)) return true;
-  if (widest >= filled(header)) return false;
+/** What the records above a candidate for the header have in common. */
+interface Above {
+  first: CsvRecord;
+  last: CsvRecord;
+  mostFilled: number;
+  mostCells: number;
+  areComments: boolean;
+}
+
+/** Whether those are a title, notes or the names of groups of columns. */
+function isPreamble(above: Above, header: CsvRecord, firstRow: CsvRecord | undefined): boolean {
+  const { first, last, mostFilled, mostCells } = above;
+  if (above.areComments && !isComment(header) && first.cells.length !== header.cells.length) return true;
+  const isSetOff = last.line + 1 < header.line;
+  const namesValues = (): boolean => !hasValues(header) && hasValues(firstRow);
+  if (isSetOff && hasValues(first) && namesValues()) return true;
+  const names = filled(header);
+  if (mostFilled >= names) return false;
   // A header whose first name is missing, as pandas writes it, is not a title.
-  const isTitle = widest === 1 && (first.cells[0] !== '' || header.cells.length > 2);
-  const areNarrower = above.every(({ cells }) => cells.length < header.cells.length);
-  if (isTitle) return true;
-  if (isSetOff) return areNarrower || !hasValues(header);
-  return (
-    (areNames && widest * 3 < filled(header) * 2) || (areNarrower && widest + 1 < filled(header) && !hasValues(header))
-  );
+  if (mostFilled === 1 && (first.cells[0] !== '' || header.cells.length > 2)) return true;
+  const isWider = mostCells < header.cells.length;
+  if (isSetOff) return isWider || !hasValues(header);
+  return (mostFilled * 3 < names * 2 && namesValues()) || (isWider && mostFilled + 1 < names && !hasValues(header));
 }
 
 function headerIndex(records: CsvRecord[]): number {
   const width = usualWidth(records);
   let start = 0;
-  for (let index = 1; index < records.length; index++) {
-    const record = records[index] as CsvRecord;
-    const fits = record.cells.length === width || (index > start && record.cells.length === width - 1 && width > 2);
-    if (fits && arePreamble(records.slice(start, index), record, records[index + 1])) start = index;
-  }
+  let above: Above | undefined;
+  records.forEach((record, index) => {
+    // The rows may each end with a separator that the header lacks.
+    const fits = record.cells.length === width || (record.cells.length === width - 1 && width > 2);
+    if (above && fits && isPreamble(above, record, records[index + 1])) [start, above] = [index, undefined];
+    above = {
+      first: above?.first ?? record,
+      last: record,
+      mostFilled: Math.max(above?.mostFilled ?? 0, filled(record)),
+      mostCells: Math.max(above?.mostCells ?? 0, record.cells.length),
+      areComments: (above?.areComments ?? true) && isComment(record),
+    };
+  });
   return start;
 }
 
@@ -71,15 +86,19 @@ function layoutWith(delimiter: string, head: string, firstLine: number, options:
   return { delimiter, names, records, fitting: isTable ? fitting : 0 };
 }
 
-/** `head` starts at line 1. Of the separators that make an equally good table, `usual` is taken for a single column. */
+/** `head` starts at line 1. `usual` is the separator if none makes a table of several columns. */
 export function layoutOf(head: string, options: FileOptions, usual: string): Layout {
   const declared = /^"?sep=(.)"?[,;\t]*\n/i.exec(head);
   const skipped = options.header ? options.header - 1 : Number(declared !== null);
   const lines = head.split('\n').slice(skipped).join('\n');
   const given = options.delimiter ?? declared?.[1];
-  const layouts = (given ? [given] : DELIMITERS).map((each) => layoutWith(each, lines, skipped + 1, options));
-  const best = layouts.reduce((a, b) => (b.fitting > a.fitting ? b : a));
-  return best.fitting > 0 || given ? best : (layouts[DELIMITERS.indexOf(usual)] as Layout);
+  const fallback = layoutWith(given ?? usual, lines, skipped + 1, options);
+  const others = given ? [] : DELIMITERS.filter((each) => lines.includes(each));
+  const layouts = others.map((each) => (each === usual ? fallback : layoutWith(each, lines, skipped + 1, options)));
+  return layouts.reduce((a, b) => (b.fitting > a.fitting ? b : a), {
+    ...fallback,
+    fitting: given ? fallback.fitting : 0,
+  });
 }
 
 /** A first row that is data would be lost as the header. */

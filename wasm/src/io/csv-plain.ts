@@ -1,47 +1,66 @@
-// Most lines of a large file have no quotes and the right number of cells. Their bytes are a block of cells as they
-// stand, so this only notes where the cells start. Making a string of each, as a parser must, costs five times as much.
-import { isPadding } from '../cell-blocks.js';
+// In most of a large file, each line is a row, with the right number of cells and nothing escaped. Those bytes are a
+// block of cells as they stand, so this only notes where the cells start. Making a string of each cell, as the parser
+// must, takes longer than all else that a query does with them.
 import type { CellBlock } from '../packed.js';
 
+const TAB = 9;
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
+const SPACE = 32;
 const QUOTE = 34;
 
-let scratch = new Uint32Array(0);
+let scratch = new Uint16Array(0);
 
 function isBlankLine(bytes: Uint8Array, start: number, separator: number): boolean {
-  let at = start;
-  while (bytes[at] === separator || isPadding(bytes[at])) at++;
-  return bytes[at] === LINE_FEED;
+  for (let at = start; ; at++) {
+    const byte = bytes[at];
+    if (byte !== separator && byte !== SPACE && byte !== TAB && byte !== QUOTE)
+      return byte === LINE_FEED || byte === CARRIAGE_RETURN;
+  }
 }
 
-/** Returns how many cells there are up to the first line that is not plain. */
-function noteStarts(bytes: Uint8Array, separator: number, width: number, starts: Uint32Array): number {
+/** Where the quotes that open at `start` close, if that is on the same line and ends the cell; else -1. */
+function closingQuote(bytes: Uint8Array, start: number, separator: number): number {
+  for (let at = start + 1; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === LINE_FEED || byte === CARRIAGE_RETURN) break;
+    if (byte !== QUOTE) continue;
+    const next = bytes[at + 1];
+    return next === separator || next === LINE_FEED || next === CARRIAGE_RETURN ? at : -1;
+  }
+  return -1;
+}
+
+/** Returns how many cells there are, or 0 if some line is not plain. */
+function noteStarts(bytes: Uint8Array, separator: number, width: number, starts: Uint16Array): number {
   const highest = Math.max(separator, QUOTE);
-  let whole = 0;
+  const size = bytes.length;
+  let firstInLine = 0;
   let cells = 0;
-  for (let at = 0; at < bytes.length; at++) {
+  for (let at = 0; at < size; at++) {
     const byte = bytes[at] as number;
     if (byte > highest) continue;
     if (byte === separator) {
       starts[++cells] = at + 1;
     } else if (byte === LINE_FEED) {
       starts[++cells] = at + 1;
-      if (cells - whole !== width || isBlankLine(bytes, starts[whole] as number, separator)) break;
-      whole = cells;
-    } else if (byte === QUOTE || (byte === CARRIAGE_RETURN && bytes[at + 1] !== LINE_FEED)) {
-      break;
+      if (cells - firstInLine !== width || isBlankLine(bytes, starts[firstInLine] as number, separator)) return 0;
+      firstInLine = cells;
+    } else if (byte === QUOTE) {
+      at = at === starts[cells] ? closingQuote(bytes, at, separator) : -1;
+      if (at < 0) return 0;
+    } else if (byte === CARRIAGE_RETURN && bytes[at + 1] !== LINE_FEED) {
+      return 0;
     }
   }
-  return whole;
+  return starts[cells] === size ? cells : 0;
 }
 
 /** Undefined unless every line is plain. */
 export function plainBlock(bytes: Uint8Array, delimiter: string, width: number): CellBlock | undefined {
   const separator = delimiter.charCodeAt(0);
-  if (delimiter.length > 1 || separator > 127) return undefined;
-  if (scratch.length <= bytes.length) scratch = new Uint32Array(bytes.length * 2 + 1);
+  if (delimiter.length > 1 || separator > 127 || bytes.length >= 1 << 16) return undefined;
+  if (scratch.length === 0) scratch = new Uint16Array(1 << 16);
   const cells = noteStarts(bytes, separator, width, scratch);
-  if (scratch[cells] !== bytes.length) return undefined;
-  return { bytes, starts: scratch.slice(0, cells + 1), width, isPadded: true };
+  return cells === 0 ? undefined : { bytes, starts: scratch.slice(0, cells + 1), width, isRaw: true };
 }

@@ -51,17 +51,17 @@ export class CsvReader implements TextReader {
     this.#isBeforeHeader = options.header !== false;
   }
 
-  add({ bytes, text }: Lines): void {
+  add(lines: Lines): void {
     const layout = this.#layout;
-    const mayBePlain = layout && this.#unread === '' && !this.options.footer;
-    const block = mayBePlain ? plainBlock(bytes, layout.delimiter, layout.names.length) : undefined;
+    const mayBePlain = layout && this.#unread === '' && !this.options.footer && this.options.quotes !== false;
+    const block = mayBePlain ? plainBlock(lines.bytes, layout.delimiter, layout.names.length) : undefined;
     if (block) {
       noteLine(this.#origin, this.#rows, this.#line);
       this.#line += rowsInBlock(block);
       this.#addBlock(block);
       return;
     }
-    this.#unread += withLineFeeds(text);
+    this.#unread += withLineFeeds(lines.text);
     checkTextSize(this.#unread.length, `a quoted cell, from line ${this.#line} on,`, this.options);
     if (this.#unread.length < this.#retryAtLength) return;
     if (!layout) this.#findLayout(false);

@@ -4,8 +4,8 @@ import { concatenated, plainBytes } from './bytes.js';
 import { checkTextSize, fileError } from './errors.js';
 import type { FileOptions } from './options.js';
 
-/** Small enough for what is made of them to die young. */
-const RUN_BYTES = 1 << 16;
+/** Small enough for what is made of them to die young, and mostly for positions of 16 bits. */
+const RUN_BYTES = 48 << 10;
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
 const ASK_FOR_ENCODING = 'name its encoding with the `encoding` option';
@@ -15,8 +15,25 @@ const strictUtf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /** One text in both forms. It ends with a line end. */
 export interface Lines {
-  bytes: Uint8Array;
-  text: string;
+  readonly bytes: Uint8Array;
+  readonly text: string;
+}
+
+/** Their text is made only if it is asked for. */
+class AsciiLines implements Lines {
+  constructor(readonly bytes: Uint8Array) {}
+
+  get text(): string {
+    return strictUtf8.decode(this.bytes);
+  }
+}
+
+function isAscii(bytes: Uint8Array): boolean {
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const whole = bytes.length & ~3;
+  let bits = 0;
+  for (let at = 0; at < whole; at += 4) bits |= words.getInt32(at, true);
+  return (bits & 0x80808080) === 0 && bytes.subarray(whole).every((byte) => byte < 0x80);
 }
 
 export const linesOf = (text: string): Lines => ({ bytes: encoder.encode(text), text });
@@ -108,8 +125,9 @@ class LineCutter {
     const isFirst = this.#isFirst;
     this.#isFirst = false;
     if (isFirst && isBinary(bytes)) throw fileError(this.options, 'is neither text, Arrow nor Parquet');
+    if (isAscii(bytes)) return new AsciiLines(bytes);
     const text = this.#textOf(bytes);
-    if (text.length === bytes.length && this.#found !== 'windows-1252') return { bytes, text };
+
     // An accent is one character, also where a Mac wrote it as two.
     const clean = (isFirst ? text.replace(/^\uFEFF+/, '') : text).normalize();
     return clean === text && this.#found !== 'windows-1252' ? { bytes, text } : linesOf(clean);
@@ -119,7 +137,7 @@ class LineCutter {
     if (this.#found !== 'windows-1252') {
       try {
         const text = strictUtf8.decode(bytes);
-        if (text.length < bytes.length) this.#found = 'utf-8';
+        this.#found = 'utf-8';
         return text;
       } catch {
         this.#refuseBrokenUtf8(bytes);

@@ -10,6 +10,8 @@ import { checkFileOptions, type FileInput, type FileOptions } from './options.js
 import type { ParquetFile } from './parquet.js';
 import { textTables } from './text.js';
 
+const SIGNATURE_BYTES = 8;
+
 /** The query that files are read for. */
 export interface PlannedQuery {
   engine: Engine | Promise<Engine>;
@@ -17,33 +19,23 @@ export interface PlannedQuery {
   options?: QueryOptions;
 }
 
-const SIGNATURES = {
-  parquet: 'PAR1',
-  arrow: 'ARROW1',
-  arrowStream: '\xff\xff\xff\xff',
-  gzip: '\x1f\x8b',
-  zip: 'PK\x03\x04',
-  office: '\xd0\xcf\x11\xe0',
-};
-
-function signatureOf(start: Uint8Array, options: FileOptions): string | undefined {
-  const text = String.fromCharCode(...start.subarray(0, 6));
-  // `PAR1,PAR2` is a header.
-  const found = Object.entries(SIGNATURES).find(
-    ([, magic]) => text.startsWith(magic) && !/^[ -~]/.test(text.slice(magic.length, 5)),
-  )?.[0];
-  if (found === 'zip' || found === 'office')
+/** What a file's first bytes say it is, if not text. `PAR1,PAR2` is a header. */
+function signatureOf(start: Uint8Array, options: FileOptions): 'parquet' | 'arrow' | 'gzip' | undefined {
+  const text = String.fromCharCode(...start.subarray(0, SIGNATURE_BYTES));
+  if (text.startsWith('PK\x03\x04') || text.startsWith('\xd0\xcf\x11\xe0'))
     throw fileError(options, 'is a workbook or an archive', 'save the sheet as CSV, or unpack the file');
-  return found === 'arrowStream' ? 'arrow' : found;
+  if (/^PAR1[^\s -~]/.test(text)) return 'parquet';
+  if (text.startsWith('ARROW1\0') || text.startsWith('\xff\xff\xff\xff')) return 'arrow';
+  return text.startsWith('\x1f\x8b') ? 'gzip' : undefined;
 }
 
 async function open(input: FileInput, given: FileOptions): Promise<FileTable | ParquetFile> {
   checkFileOptions(given);
   const options = { ...given, name: given.name ?? (input as Partial<File> | null)?.name };
   let bytes: Bytes = bytesOf(input, options);
-  if (signatureOf(await bytes.read(0, 6), options) === 'gzip') bytes = await gunzipped(bytes, options);
+  if (signatureOf(await bytes.read(0, SIGNATURE_BYTES), options) === 'gzip') bytes = await gunzipped(bytes, options);
   const named = /\.(parquet|arrow|feather)$/i.exec(options.name ?? '')?.[1]?.toLowerCase();
-  const format = options.format ?? signatureOf(await bytes.read(0, 6), options) ?? named;
+  const format = options.format ?? signatureOf(await bytes.read(0, SIGNATURE_BYTES), options) ?? named;
   if (bytes.size === 0 && (named || format === 'parquet' || format === 'arrow')) throw fileError(options, 'is empty');
   if (format === 'parquet') return (await import('./parquet.js')).ParquetFile.open(bytes, options);
   if (format === 'arrow' || format === 'feather') return (await import('./arrow.js')).readArrow(bytes, options);

@@ -1,7 +1,7 @@
 // Picks the reader for a text file, and feeds it.
 import type { FileTable } from '../packed.js';
 import { fileError } from './errors.js';
-import { type Lines, lineRuns } from './lines.js';
+import { type Lines, lineRuns, linesOf } from './lines.js';
 import type { FileOptions } from './options.js';
 
 export interface TextReader {
@@ -13,6 +13,15 @@ export interface TextReader {
 }
 
 const extensionOf = ({ name = '' }: FileOptions): string | undefined => /\.(\w+)(\.gz)?$/.exec(name.toLowerCase())?.[1];
+
+/** Text that was copied from Markdown may still have its code fence. The lines keep their numbers. */
+async function* withoutFence(chunks: AsyncIterable<Lines[]>): AsyncGenerator<Lines[]> {
+  let isFenced: boolean | undefined;
+  for await (const runs of chunks) {
+    isFenced ??= runs[0]?.text.startsWith('```');
+    yield isFenced ? runs.map(({ text }) => linesOf(text.replace(/^```\w*$/gm, ''))) : runs;
+  }
+}
 
 async function readerFor(start: string, options: FileOptions, inBatches: boolean): Promise<TextReader> {
   const named = options.format ?? extensionOf(options) ?? '';
@@ -36,7 +45,7 @@ export async function* textTables(
   let reader: TextReader | undefined;
   const waiting: Lines[] = [];
   let anyTable = false;
-  for await (const runs of lineRuns(chunks, options)) {
+  for await (const runs of withoutFence(lineRuns(chunks, options))) {
     waiting.push(...runs);
     const start = reader ? undefined : runs.find(({ text }) => /\S/.test(text));
     if (start) reader = await readerFor(start.text, options, inBatches);
