@@ -1,11 +1,23 @@
 // Prints the tables of docs/benchmarks.md. Arguments pick sections by name; `browser` needs Chromium, so it runs only then.
 import { cpus } from 'node:os';
 import { browser } from './browser.mjs';
+import { arrowInput, files } from './files.mjs';
 import { filters } from './filters.mjs';
 import { byHand, failingSearches, interfaces, largePatterns, windowPatterns } from './matching.mjs';
 import { operators } from './operators.mjs';
 
-const sections = { byHand, interfaces, failingSearches, largePatterns, windowPatterns, operators, filters, browser };
+const sections = {
+  byHand,
+  interfaces,
+  failingSearches,
+  largePatterns,
+  windowPatterns,
+  operators,
+  filters,
+  files,
+  arrowInput,
+  browser,
+};
 const chosen =
   process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections).filter((name) => name !== 'browser');
 const unknown = chosen.find((name) => !Object.hasOwn(sections, name));

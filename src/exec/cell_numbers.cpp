@@ -14,7 +14,7 @@ bool isAllDigits(std::string_view text) { return std::ranges::all_of(text, isDig
 
 /// `007`, or a telephone number with its `+`.
 bool isCode(std::string_view text) {
-  if (text.size() < 2 || !isDigit(text[1])) return false;
+  if (text.empty() || text[0] > '0' || text.size() < 2 || !isDigit(text[1])) return false;
   return text[0] == '0' || (text[0] == '+' && text.size() > 10 && isAllDigits(text.substr(1)));
 }
 
@@ -27,14 +27,28 @@ bool areEquallyLong(Texts cells) {
 /// Cells read as numbers with one decimal mark, as far as that goes.
 struct NumberReading {
   NumberReading(Texts cells, char decimalMark) : numbers(cells.size()), forms(cells.size()) {
-    for (; unread < cells.size(); ++unread) {
+    // V8 switches to optimised code only between calls.
+    constexpr size_t kSlice = 4096;
+    for (size_t end = 0; unread == end && end < cells.size();) {
+      end = std::min(end + kSlice, cells.size());
+      readUpTo(end, cells, decimalMark);
+    }
+  }
+
+  [[gnu::noinline]] void readUpTo(size_t end, Texts cells, char decimalMark) {
+    for (; unread < end; ++unread) {
       const std::string_view cell = cells[unread];
-      const auto number = cell.empty() ? SpelledNumber() : parseSpelledNumber(cell, decimalMark);
-      if (!number || (!number->unit.empty() && !takeUnit(number->unit))) return;
-      numbers[unread] = number->cell;
-      forms[unread] = number->form;
-      anyReal = anyReal || number->form == Form::Real;
-      anyHuge = anyHuge || number->form == Form::HugeInteger;
+      Form form = Form::Integer;
+      if (!parsePlainNumber(cell, decimalMark, numbers[unread], form)) {
+        const auto number = cell.empty() ? SpelledNumber() : parseSpelledNumber(cell, decimalMark);
+        if (!number || (!number->unit.empty() && !takeUnit(number->unit))) return;
+        numbers[unread] = number->cell;
+        form = number->form;
+        anyHuge |= form == Form::HugeInteger;
+        anyEmpty |= cell.empty();
+      }
+      forms[unread] = form;
+      anyReal |= form == Form::Real;
     }
   }
 
@@ -55,6 +69,7 @@ struct NumberReading {
   size_t firstWithUnit = 0;
   bool anyReal = false;
   bool anyHuge = false;
+  bool anyEmpty = false;
 };
 
 /// The reading that gets furthest. If both fit the whole column, the rest of the file has to say which is meant.
@@ -148,10 +163,11 @@ std::optional<Column> readNumbers(Texts cells, const CellStyle& style, const Col
 
   const bool mayGetFractions =
       style.areFirstOfMany && !request.type && std::ranges::all_of(reading.numbers, isExactAsDouble);
+  const bool anyEmpty = reading.anyEmpty;
   Column column = reading.anyReal || reading.anyHuge || mayGetFractions
                       ? doubleColumn(std::move(reading), cells, request)
                       : bigintColumn(std::move(reading.numbers));
-  if (std::ranges::any_of(cells, &std::string_view::empty)) {
+  if (anyEmpty) {
     column.states.resize(cells.size());
     for (RowId row = 0; row < cells.size(); ++row) column.states[row] = cells[row].empty() ? State::Null : State::Valid;
   }

@@ -43,7 +43,9 @@ class Values {
   explicit Values(Texts cells) : cells_(cells) {
     for (size_t row = 0; row < cells.size(); ++row) {
       const std::string_view cell = cells[row];
-      if (cell.data() == nullptr || (!cell.empty() && cell.front() > ' ' && isDigit(cell.back()))) continue;
+      if (cell.data() == nullptr ||
+          (!cell.empty() && cell.front() > ' ' && (isDigit(cell.back()) || cell.back() == 'Z')))
+        continue;
       const std::string_view value = trimSpaces(cell);
       const bool isNull = value.empty() || isNullMarker(value);
       if (!isNull && value.size() == cell.size()) continue;
@@ -63,20 +65,42 @@ class Values {
 class CodeCache {
  public:
   [[gnu::noinline]] int32_t codeOf(std::string_view text, Dictionary& dictionary) {
-    if (text.size() >= sizeof(uint64_t)) return dictionary.intern(text);
-    uint64_t key = 1;
-    for (const char c : text) key = key << 8 | static_cast<uint8_t>(c);
-    Slot& slot = slots_[key * 0x9E3779B97F4A7C15 >> (64 - kSlotBits)];
+    if (text.empty() || text.size() > 2 * sizeof(uint64_t)) return dictionary.intern(text);
+    const Key key = keyOf(text);
+    constexpr uint64_t kMix = 0x9E3779B97F4A7C15;
+    Slot& slot = slots_[(key.head * kMix + key.tail) * kMix >> (64 - kSlotBits)];
     if (slot.key != key) slot = {key, dictionary.intern(text)};
     return slot.code;
   }
 
  private:
+  /// The two ends, which may overlap, cover the whole text.
+  struct Key {
+    uint64_t head = 0;
+    uint64_t tail = 0;
+    size_t size = 0;
+
+    bool operator==(const Key&) const = default;
+  };
   struct Slot {
-    uint64_t key = 0;
+    Key key;
     int32_t code = 0;
   };
-  static constexpr int kSlotBits = 12;
+  static constexpr int kSlotBits = 13;
+
+  template <class Word>
+  static Key endsOf(std::string_view text) {
+    Word head = 0;
+    Word tail = 0;
+    std::memcpy(&head, text.data(), sizeof(Word));
+    std::memcpy(&tail, text.data() + text.size() - sizeof(Word), sizeof(Word));
+    return {head, tail, text.size()};
+  }
+  static Key keyOf(std::string_view text) {
+    if (text.size() >= 8) return endsOf<uint64_t>(text);
+    if (text.size() >= 4) return endsOf<uint32_t>(text);
+    return text.size() >= 2 ? endsOf<uint16_t>(text) : endsOf<uint8_t>(text);
+  }
 
   Buffer<Slot> slots_{size_t{1} << kSlotBits, {}};
 };
@@ -101,7 +125,7 @@ Column readAsRequested(Texts cells, Texts sample, const CellStyle& style, const 
 Column textColumn(Texts cells) {
   const auto dictionary = std::make_shared<Dictionary>();
   Column column{.type = Kind::Varchar, .narrow = Buffer<int32_t>(cells.size()), .dictionary = dictionary};
-  constexpr size_t kFewCells = 1000;
+  constexpr size_t kFewCells = 10'000;
   std::optional<CodeCache> cache;
   if (cells.size() > kFewCells) cache.emplace();
   std::ranges::transform(cells, column.narrow.data(), [&](std::string_view cell) {

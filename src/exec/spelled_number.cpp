@@ -84,8 +84,13 @@ std::optional<SpelledNumber> numberOf(std::string_view plain, std::string_view u
   return SpelledNumber{std::bit_cast<Cell>(*real), isWhole ? Form::HugeInteger : Form::Real, unit};
 }
 
-[[gnu::noinline]] std::optional<SpelledNumber> parseDecorated(std::string_view text, char decimalMark) {
+}  // namespace
+
+std::optional<SpelledNumber> parseSpelledNumber(std::string_view text, char decimalMark) {
   text = trimSpaces(text);
+  if (decimalMark == '.' && !text.empty() && isDigit(text.back())) {
+    if (const auto number = numberOf(text, {})) return number;
+  }
   bool negative = text.size() > 2 && text.front() == '(' && text.back() == ')';
   if (negative) text = text.substr(1, text.size() - 2);
   const auto takeMinus = [&] { negative = negative || !takeAny(text, kMinusSigns).empty(); };
@@ -109,31 +114,6 @@ std::optional<SpelledNumber> numberOf(std::string_view plain, std::string_view u
   }
   if (!text.empty() || plain.empty()) return std::nullopt;
   return numberOf(negative ? "-" + plain : plain, unit);
-}
-
-}  // namespace
-
-std::optional<SpelledNumber> parseSpelledNumber(std::string_view text, char decimalMark) {
-  // Up to 15 digits and a power of ten are exact as doubles, so their quotient is the nearest double.
-  constexpr size_t kExactDigits = 15;
-  const bool negative = text.starts_with('-');
-  const std::string_view body = text.substr(negative ? 1 : 0);
-  if (body.empty() || body.size() > kExactDigits || !isDigit(body.back())) return parseDecorated(text, decimalMark);
-  int64_t digits = 0;
-  int64_t scale = 0;
-  for (const char c : body) {
-    if (isDigit(c)) {
-      digits = digits * 10 + (c - '0');
-      scale *= 10;
-    } else if (c == decimalMark && scale == 0) {
-      scale = 1;
-    } else {
-      return parseDecorated(text, decimalMark);
-    }
-  }
-  if (scale == 0) return SpelledNumber{negative ? -digits : digits};
-  const double real = static_cast<double>(digits) / static_cast<double>(scale);
-  return SpelledNumber{std::bit_cast<Cell>(negative ? -real : real), Form::Real};
 }
 
 bool isCurrencySign(std::string_view unit) { return std::ranges::find(kCurrencySigns, unit) != kCurrencySigns.end(); }

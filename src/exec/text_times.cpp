@@ -29,6 +29,7 @@ struct TimeReading {
 
 /// As `3/4/2024` does. Dots mean that the day is first.
 bool dependsOnOrder(std::string_view text) {
+  if (text.size() <= 3 || (isDigit(text[0]) && isDigit(text[1]) && isDigit(text[2]))) return false;
   text = trimSpaces(text);
   const size_t separator = text.size() > 1 && isDigit(text[1]) ? 2 : 1;
   return text.size() > 3 && (text[separator] == '/' || text[separator] == '-') && isDigit(text[separator + 1]);

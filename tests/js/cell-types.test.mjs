@@ -35,6 +35,14 @@ test('a type comes from the whole column, and loses nothing', async () => {
   }
 });
 
+test('short texts of every length keep their identity', async () => {
+  const random = seededRandom(4);
+  const cells = Array.from({ length: 30_000 }, () =>
+    Array.from({ length: 1 + random(18) }, () => 'aaab'[random(4)]).join(''),
+  );
+  assert.deepEqual(await read(fileOf(cells)), ['varchar', cells]);
+});
+
 test('decimals are the nearest doubles', async () => {
   const random = seededRandom(3);
   const digits = (most) => Array.from({ length: 1 + random(most) }, () => random(10)).join('');

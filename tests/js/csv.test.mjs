@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { Readable } from 'node:stream';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { readBatches, readTable } from 'rowrex/io';
@@ -212,6 +213,29 @@ test('large files give what was written, with and without quotes', async () => {
     assert.deepEqual(await columnsOf(content), expected);
     const line = content.split('\n').length + 1;
     assert.match(await refusalOf(`${content}${newline}oops,x`), new RegExp(`'oops' in row 40001 \\(line ${line}\\)`));
+  }
+});
+
+test('a line reads the same whatever lines come with it', async () => {
+  const random = seededRandom(9);
+  const outcomeOf = async (chunks) => {
+    const rows = [];
+    try {
+      for await (const t of readBatches(Readable.from(chunks.map(bytesOf))))
+        rows.push(...engine.query('SELECT * FROM t', { t }, { types: { a: 'text', b: 'text' } }).toArray());
+    } catch (error) {
+      return error.code;
+    }
+    return rows;
+  };
+  for (let trial = 0; trial < 1500; trial++) {
+    const text = () => Array.from({ length: random(4) }, () => random.pick([...'xxxx" \t,\r\né'])).join('');
+    const cell = () => random.pick([text(), `"${text()}"`]);
+    const line = `${cell()},${cell()}${random.pick(['\n', '\r\n'])}`;
+    const head = 'a,b\nc,d\n';
+    // A quote inside a cell sends all the lines of its chunk to the parser.
+    const parsed = await outcomeOf([head, `x"x,x\n${line}`]);
+    assert.deepEqual(await outcomeOf([head, 'x"x,x\n', line]), parsed, JSON.stringify(line));
   }
 });
 

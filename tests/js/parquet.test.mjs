@@ -84,7 +84,7 @@ test('a file without rows has its types, and a damaged one is refused', async ()
 test('a query reads only the row groups that can hold its rows, and gets all of those', async () => {
   const whole = await readTable(ticks);
   for (const [where, groups, options] of [
-    ['n < 2000', 1],
+    ['n < 2048', 1],
     ['n <= 2048', 2],
     ['n > 99999', 0],
     ['n = 5 OR half > 10000.25', 2],
@@ -93,6 +93,8 @@ test('a query reads only the row groups that can hold its rows, and gets all of 
     ["seen > TIMESTAMP '2024-01-13 19:11:00'", 2],
     ["day = '2024-01-01'", 1],
     ['n < :most', 1, { params: { most: 9 } }],
+    ['seen > now()', 10],
+    ['seen < now()', 1, { now: new Date('2024-01-01T01:00Z') }],
     ['gappy = 2', 2],
     ['gappy IS NULL', 10],
     ['gappy <> 2', 10],

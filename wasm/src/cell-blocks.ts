@@ -2,6 +2,8 @@
 import type { CellBlock, Origin } from './packed.js';
 
 const QUOTE = 34;
+/** Cells are copied this many bytes at a time. */
+export const SPARE_BYTES = 8;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -48,8 +50,8 @@ export function columnBytes({ starts, width }: CellBlock, column: number): numbe
 }
 
 /**
- * Writes a column's cells one after the other from `next` on, and their lengths. Returns where they end. It copies four
- * bytes at a time, so `into` needs room for three more.
+ * Writes a column's cells one after the other from `next` on, and their lengths. Returns where they end. `into` needs
+ * {@link SPARE_BYTES} more.
  */
 export function gatherCells(
   block: CellBlock,
@@ -60,7 +62,7 @@ export function gatherCells(
 ): number {
   const { bytes, starts, width, isRaw } = block;
   const from = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const lastWord = bytes.length - 4;
+  const lastWord = bytes.length - SPARE_BYTES;
   let written = next;
   for (let cell = column, row = 0; cell + 1 < starts.length; cell += width) {
     let start = starts[cell] as number;
@@ -72,11 +74,19 @@ export function gatherCells(
       start += quotes;
       end -= quotes;
     }
-    const shift = written - start;
-    lengths[row++] = end - start;
-    written += end - start;
-    if (end <= lastWord) for (; start < end; start += 4) into.setInt32(start + shift, from.getInt32(start, true), true);
-    else for (; start < end; start++) into.setUint8(start + shift, bytes[start] as number);
+    const size = end - start;
+    lengths[row++] = size;
+    if (end <= lastWord) {
+      let done = 0;
+      do {
+        into.setInt32(written + done, from.getInt32(start + done, true), true);
+        into.setInt32(written + done + 4, from.getInt32(start + done + 4, true), true);
+        done += 8;
+      } while (done < size);
+    } else {
+      for (let done = 0; done < size; done++) into.setUint8(written + done, bytes[start + done] as number);
+    }
+    written += size;
   }
   return written;
 }

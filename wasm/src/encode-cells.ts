@@ -1,6 +1,6 @@
 // Hands a column of a text file to the core, which finds its type.
 import { unwrap } from './boundary.js';
-import { blockOf, columnBytes, gatherCells, rowsInBlock } from './cell-blocks.js';
+import { blockOf, columnBytes, gatherCells, rowsInBlock, SPARE_BYTES } from './cell-blocks.js';
 import type { Draft } from './draft.js';
 import { encodeColumn, isDate, withDraft } from './encode.js';
 import { inputError, RowrexError } from './errors.js';
@@ -8,7 +8,6 @@ import type { ColumnHandle, ColumnRequest, Module } from './module.js';
 import type { CellBlock, CellStyle, PackedColumn } from './packed.js';
 import type { Values } from './source.js';
 
-const SPARE_BYTES = 3;
 const VALUES_IN_BLOCK = 1 << 13;
 
 function writeCells(draft: Draft, blocks: readonly CellBlock[], column: number, rows: number): void {

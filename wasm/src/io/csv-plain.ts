@@ -9,7 +9,14 @@ const CARRIAGE_RETURN = 13;
 const SPACE = 32;
 const QUOTE = 34;
 
-let scratch = new Uint16Array(0);
+/** What a byte adds to a tally: a cell in the low half, and in the high half that it needs looking at. */
+const ENDS_CELL = 1;
+const IS_SPECIAL = 1 << 16;
+
+const scratch = new Uint16Array(1 << 16);
+/** By byte, and from here on by byte inside quotes. */
+const QUOTED = 256;
+const tallies = new Int32Array(2 * QUOTED);
 
 function isBlankLine(bytes: Uint8Array, start: number, separator: number): boolean {
   for (let at = start; ; at++) {
@@ -19,48 +26,65 @@ function isBlankLine(bytes: Uint8Array, start: number, separator: number): boole
   }
 }
 
-/** Where the quotes that open at `start` close, if that is on the same line and ends the cell; else -1. */
-function closingQuote(bytes: Uint8Array, start: number, separator: number): number {
-  for (let at = start + 1; at < bytes.length; at++) {
-    const byte = bytes[at];
-    if (byte === LINE_FEED || byte === CARRIAGE_RETURN) break;
-    if (byte !== QUOTE) continue;
-    const next = bytes[at + 1];
-    return next === separator || next === LINE_FEED || next === CARRIAGE_RETURN ? at : -1;
+/** Notes where cells start. It has no branch, since cells end at unforeseeable places. */
+function tallyCells(bytes: Uint8Array, starts: Uint16Array, tallyOf: Int32Array): number {
+  const size = bytes.length;
+  let tally = 0;
+  let quoted = 0;
+  for (let at = 0; at < size; at++) {
+    starts[(tally & 0xffff) + 1] = at + 1;
+    const byte = bytes[at] as number;
+    tally = (tally + (tallyOf[quoted + byte] as number)) | 0;
+    quoted ^= ((byte ^ QUOTE) - 1) & QUOTED;
   }
-  return -1;
+  return tally;
 }
 
-/** Returns how many cells there are, or 0 if some line is not plain. */
-function noteStarts(bytes: Uint8Array, separator: number, width: number, starts: Uint16Array): number {
-  const highest = Math.max(separator, QUOTE);
-  const size = bytes.length;
-  let firstInLine = 0;
-  let cells = 0;
-  for (let at = 0; at < size; at++) {
-    const byte = bytes[at] as number;
-    if (byte > highest) continue;
-    if (byte === separator) {
-      starts[++cells] = at + 1;
-    } else if (byte === LINE_FEED) {
-      starts[++cells] = at + 1;
-      if (cells - firstInLine !== width || isBlankLine(bytes, starts[firstInLine] as number, separator)) return 0;
-      firstInLine = cells;
-    } else if (byte === QUOTE) {
-      at = at === starts[cells] ? closingQuote(bytes, at, separator) : -1;
-      if (at < 0) return 0;
-    } else if (byte === CARRIAGE_RETURN && bytes[at + 1] !== LINE_FEED) {
-      return 0;
-    }
+/** The line ends' bytes, or -1 unless each `width` cells end with one and are not all blank. */
+function countLineEnds(
+  bytes: Uint8Array,
+  starts: Uint16Array,
+  cells: number,
+  width: number,
+  separator: number,
+): number {
+  let count = 0;
+  for (let cell = 0; cell < cells; cell += width) {
+    const end = starts[cell + width] as number;
+    if (bytes[end - 1] !== LINE_FEED || isBlankLine(bytes, starts[cell] as number, separator)) return -1;
+    count += bytes[end - 2] === CARRIAGE_RETURN ? 2 : 1;
   }
-  return starts[cells] === size ? cells : 0;
+  return count;
+}
+
+/** The quotes that enclose a whole cell. */
+function countOuterQuotes(bytes: Uint8Array, starts: Uint16Array, cells: number): number {
+  let count = 0;
+  for (let cell = 0; cell < cells; cell++) {
+    const start = starts[cell] as number;
+    if (bytes[start] !== QUOTE) continue;
+    let last = (starts[cell + 1] as number) - 2;
+    if (bytes[last] === CARRIAGE_RETURN) last--;
+    if (last > start && bytes[last] === QUOTE) count += 2;
+  }
+  return count;
 }
 
 /** Undefined unless every line is plain. */
 export function plainBlock(bytes: Uint8Array, delimiter: string, width: number): CellBlock | undefined {
   const separator = delimiter.charCodeAt(0);
   if (delimiter.length > 1 || separator > 127 || bytes.length >= 1 << 16) return undefined;
-  if (scratch.length === 0) scratch = new Uint16Array(1 << 16);
-  const cells = noteStarts(bytes, separator, width, scratch);
-  return cells === 0 ? undefined : { bytes, starts: scratch.slice(0, cells + 1), width, isRaw: true };
+  tallies.fill(0);
+  for (const byte of [QUOTE, CARRIAGE_RETURN, LINE_FEED]) tallies[byte] = tallies[QUOTED + byte] = IS_SPECIAL;
+  tallies[LINE_FEED] = IS_SPECIAL + ENDS_CELL;
+  tallies[separator] = ENDS_CELL;
+  const tally = tallyCells(bytes, scratch, tallies);
+  const cells = tally & 0xffff;
+  if (cells % width !== 0 || bytes.at(-1) !== LINE_FEED) return undefined;
+  const lineEnds = countLineEnds(bytes, scratch, cells, width, separator);
+  // Any other quote, or a line end inside a cell, is left over.
+  const otherSpecials = (tally >>> 16) - lineEnds;
+  if (lineEnds < 0 || (otherSpecials > 0 && otherSpecials !== countOuterQuotes(bytes, scratch, cells)))
+    return undefined;
+  return { bytes, starts: scratch.slice(0, cells + 1), width, isRaw: true };
 }

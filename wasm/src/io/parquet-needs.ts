@@ -16,7 +16,7 @@ const KINDS: Record<number, Kind> = {
   [ArrowId.date]: 'timestamp',
   [ArrowId.timestamp]: 'timestamp',
 };
-const OPERATORS: Record<string, string> = { '<': '$lt', '<=': '$lte', '>': '$gt', '>=': '$gte', in: '$in' };
+const OPERATORS: Record<string, string> = { '<': '$lt', '<=': '$lte', '>': '$gt', '>=': '$gte' };
 
 function isOfKind(value: unknown, kind: Kind): boolean {
   if (kind === 'timestamp') return value instanceof Date;
@@ -47,13 +47,19 @@ function kindOf({ name, type }: Field, file: ParquetFile, engine: Engine): Kind 
 }
 
 /** Statistics cannot rule out NULLs or that some value differs, so such tests are left out. */
-function conditionOf([column, operator, operand]: DnfTuple, kind: Kind | undefined): PruningFilter[] {
+function conditionOf(
+  [column, operator, operand]: DnfTuple,
+  kind: Kind | undefined,
+  areBigInts: boolean,
+): PruningFilter[] {
   const values: FilterValue[] = Array.isArray(operand) ? operand : [operand];
   if (kind === undefined || !values.every((value) => isOfKind(value, kind))) return [];
-  if (operator === '=') return [{ [column]: { $in: values } }];
+  // hyparquet finds no BigInt equal to a number.
+  const bounds = values.map((value) => (areBigInts && Number.isInteger(value) ? BigInt(value as number) : value));
+  if (operator === '=' || operator === 'in') return [{ [column]: { $in: bounds } }];
   // The statistics of times are cut to milliseconds.
   const name = OPERATORS[kind === 'timestamp' && /^[<>]$/.test(operator) ? `${operator}=` : operator];
-  return name ? [{ [column]: { [name]: operand } }] : [];
+  return name ? [{ [column]: { [name]: bounds[0] } }] : [];
 }
 
 function filterOf(text: string, file: ParquetFile, engine: Engine, retyped: readonly string[]): PruningFilter {
@@ -66,9 +72,10 @@ function filterOf(text: string, file: ParquetFile, engine: Engine, retyped: read
     const kind = isCandidate ? kindOf(field, file, engine) : undefined;
     if (kind) kinds.set(name, kind);
   }
+  const wide = new Set(file.fields.filter(({ element }) => element.type === 'INT64').map(({ name }) => name));
   const alternatives = engine.filter.toPyarrowDnf(text, { superset: true, types: Object.fromEntries(kinds) });
   const $or = alternatives?.map((tuples) => ({
-    $and: tuples.flatMap((tuple) => conditionOf(tuple, kinds.get(tuple[0]))),
+    $and: tuples.flatMap((tuple) => conditionOf(tuple, kinds.get(tuple[0]), wide.has(tuple[0]))),
   }));
   return $or && ({ $or } as PruningFilter);
 }
@@ -79,13 +86,21 @@ export async function needsOf(
 ): Promise<Map<string, Needs>> {
   const engine = await promised;
   const schemas = [...files].map(([name, file]) => [name, 'kind' in file ? file : file.schema]);
-  const { tables } = engine.explain(text, Object.fromEntries(schemas), options);
+  const explain = (now: Date | number | undefined) =>
+    engine.explain(text, Object.fromEntries(schemas), { ...options, now }).tables;
+  const tables = explain(options?.now);
+  // The query will run later, so a filter that depends on the clock holds only if the caller has fixed that.
+  const atOtherTime = options?.now === undefined ? explain(0) : tables;
   const needs = new Map<string, Needs>();
   for (const [name, file] of files) {
     if ('kind' in file) continue;
     // A lone table named `*` is reported under the name that the query gave it.
-    const table = Object.entries(tables).find(([reported]) => reported === name || files.size === 1)?.[1];
-    const filter = table?.filter ? filterOf(table.filter, file, engine, Object.keys(options?.types ?? {})) : undefined;
+    const reported = files.size === 1 ? Object.keys(tables)[0] : Object.keys(tables).find((key) => key === name);
+    const table = reported === undefined ? undefined : tables[reported];
+    const holds = table?.filter && table.filter === atOtherTime[reported as string]?.filter;
+    const filter = holds
+      ? filterOf(table.filter as string, file, engine, Object.keys(options?.types ?? {}))
+      : undefined;
     needs.set(name, { columns: new Set(table?.columns), filter });
   }
   return needs;
