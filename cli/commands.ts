@@ -1,8 +1,8 @@
 // The commands, their flags and their help.
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
-import { explain, filter, filterTargets } from './describe.js';
-import { addQueryFlags, choice, count, typesFlag } from './flags.js';
+import { explain, filter, filterTargets, translate } from './describe.js';
+import { addQueryFlags, choice, count, duration, typesFlag } from './flags.js';
 import { formats } from './output.js';
 import { query } from './query.js';
 
@@ -31,6 +31,7 @@ export function program(): Command {
   const rowrex = new Command('rowrex')
     .description('Regular expressions for table rows: SQL MATCH_RECOGNIZE over your files.')
     .version(manifest.version)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .exitOverride()
     .showHelpAfterError('See --help.')
     .addHelpText('after', examples(DIPS, 'rowrex query --help'));
@@ -40,17 +41,26 @@ export function program(): Command {
       choice('--format <name>', 'the output, by default table on a terminal and csv elsewhere', Object.keys(formats)),
     ),
   )
+    .optionsGroup('Streams:')
+    .option('--stream', 'follow standard input, and print each match once it is certain')
+    .option(
+      '--allowed-lateness <amount>',
+      'wait this long for rows that come out of order: 500ms, 30s, 5m, 2h, 1d, or a number for a numeric key',
+      duration,
+    )
+    .option('--late-rows <path>', 'add rows that come later still to this file, rather than fail')
     .optionsGroup('Limits:')
     .option('--timeout-ms <number>', 'stop the query after this many milliseconds', count)
     .option('--backtrack-steps <number>', 'steps for conditions that read the match so far', count)
     .option('--output-rows <number>', 'rows in the result, or on the way to it', count)
-
+    .option('--buffered-rows <number>', 'rows that a stream may hold', count)
     .addHelpText(
       'after',
       examples(
         DIPS,
         'rowrex query -f funnel.sql clicks.parquet people=users.json --format json',
         "rowrex query 'SELECT * FROM t WHERE price > :least' -p least=9 prices.csv",
+        'tail -f logins.jsonl | rowrex query --stream -f guesses.sql --format ndjson',
       ),
     )
     .action(query);
@@ -62,6 +72,14 @@ export function program(): Command {
   )
     .addHelpText('after', examples('rowrex explain -f dips.sql prices.csv'))
     .action(explain);
+
+  addQueryFlags(
+    queryCommand(rowrex, 'translate', "write a query as another engine's SQL").addOption(
+      choice('--to <engine>', 'the engine', ['trino']).default('trino'),
+    ),
+  )
+    .addHelpText('after', examples('rowrex translate -f dips.sql --to trino'))
+    .action(translate);
 
   rowrex
     .command('filter')

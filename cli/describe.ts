@@ -1,9 +1,9 @@
 // The commands that print something about a query or a filter, and run nothing.
-import { createEngine, type Engine, type FilterOptions, type Tables } from 'rowrex';
+import { createEngine, type Engine, type Explanation, type FilterOptions, RowrexError, type Tables } from 'rowrex';
 import { UsageError } from './failures.js';
 import { type FileFlags, fileOptionsOf, type QueryFlags, queryOptionsOf } from './flags.js';
 import { jsonOf } from './formats/json.js';
-import { ANY_TABLE, loadTables, type PlannedQuery, takeText } from './inputs.js';
+import { loadTables, type PlannedQuery, takeText } from './inputs.js';
 import { writeText, writeWarnings } from './output.js';
 
 type Flags = QueryFlags & FileFlags;
@@ -16,11 +16,31 @@ async function readQuery(operands: string[], flags: Flags): Promise<PlannedQuery
   return { ...query, tables: files.length > 0 ? await loadTables(files, fileOptionsOf(flags), query) : undefined };
 }
 
+/** Without files, each table that the query turns out to name is an empty one, which has every column. */
+function explainAlone({ engine, text, options }: PlannedQuery): Explanation {
+  const tables = new Map<string, []>();
+  for (;;) {
+    try {
+      return engine.explain(text, Object.fromEntries(tables), options);
+    } catch (error) {
+      const span = error instanceof RowrexError && error.code === 'unknown_table' && error.span;
+      const name = span && text.slice(span.start, span.end).replace(/["`]/g, '');
+      if (!name || tables.has(name)) throw error;
+      tables.set(name, []);
+    }
+  }
+}
+
 export async function explain(operands: string[], flags: Flags & { format: 'text' | 'json' }): Promise<void> {
-  const { engine, text, options, tables = { [ANY_TABLE]: [] } } = await readQuery(operands, flags);
-  const explanation = engine.explain(text, tables, options);
+  const { tables, ...query } = await readQuery(operands, flags);
+  const explanation = tables ? query.engine.explain(query.text, tables, query.options) : explainAlone(query);
   writeWarnings(explanation.warnings);
   await writeText(flags.format === 'json' ? JSON.stringify(explanation, null, 2) : explanation.text);
+}
+
+export async function translate(operands: string[], flags: Flags & { to: 'trino' }): Promise<void> {
+  const { engine, text, options, tables } = await readQuery(operands, flags);
+  await writeText(engine.translate(text, { ...options, tables, to: flags.to }));
 }
 
 interface FilterFlags extends FilterOptions {

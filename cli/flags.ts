@@ -26,6 +26,14 @@ function refuse(expected: string): never {
 
 export const count = (text: string): number => (/^\d+$/.test(text) ? Number(text) : refuse('a whole number'));
 
+const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+export function duration(text: string): number {
+  const [, amount, unit = 'ms'] =
+    text.match(/^(\d+(?:\.\d+)?)(ms|s|m|h|d)?$/) ?? refuse('a number, or a time such as 30s or 5m');
+  return Number(amount) * (MILLISECONDS[unit] as number);
+}
+
 /** `a=date,b=varchar`. A name may hold commas and equals signs, since a type holds neither. */
 function addTypes(text: string, earlier: Pairs<string> = {}): Pairs<string> {
   if (!/.=[^=,]+$/s.test(text)) refuse('COLUMN=TYPE');

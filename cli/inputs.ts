@@ -9,7 +9,7 @@ import { showStatus } from './status.js';
 
 export const STANDARD_INPUT = '-';
 /** Stands for whatever table the query names. */
-export const ANY_TABLE = '*';
+const ANY_TABLE = '*';
 const LARGEST_READ = 1 << 30;
 
 export const labelOf = (path: string): string => (path === STANDARD_INPUT ? 'standard input' : path);

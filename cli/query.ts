@@ -8,19 +8,25 @@ import {
   type QueryFlags,
   queryOptionsOf,
 } from './flags.js';
-
+import { follow, type StreamFlags } from './follow.js';
 import { loadTables, takeText } from './inputs.js';
 import { type FormatName, formatNamed, write, writeRows, writeWarnings } from './output.js';
 import { showStatus } from './status.js';
 
 export async function query(
   operands: string[],
-  flags: QueryFlags & FileFlags & LimitFlags & { format?: FormatName },
+  flags: QueryFlags & FileFlags & LimitFlags & StreamFlags & { format?: FormatName; stream?: boolean },
 ): Promise<void> {
   const [text, files] = await takeText(operands, flags.file);
   const format = formatNamed(flags.format);
+  if (flags.stream) return follow(text, files, flags, format);
+  if ((flags.allowedLateness ?? flags.lateRows ?? flags.bufferedRows) !== undefined)
+    throw new UsageError('--allowed-lateness, --late-rows and --buffered-rows go with --stream');
+
   const engine = await createEngine();
+  // Reading Parquet evaluates the query's filter too, and must see the same now().
   const options = queryOptionsOf(engine, flags);
+  options.now ??= new Date();
   // A slip in the query shows before a large file is read.
   const prepared = engine.prepare(text, {
     ...options,

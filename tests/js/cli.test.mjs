@@ -22,6 +22,10 @@ save('notes.json', '[{ "day": "2024-03-02", "note": "sale" }]');
 
 test('one file is whatever table the query names, in either language', () => {
   assert.deepEqual(rowsOf(['SELECT MIN(price) AS low FROM shop.other', 'prices.csv']), [{ low: 8 }]);
+  assert.deepEqual(rowsOf(['-l', 'hamelin', 'FROM other | AGG low = min(price)', 'prices.csv']), [{ low: 8 }]);
+  const pattern =
+    'DEF dear = FROM log | WHERE price > 9; DEF cheap = FROM log | WHERE price <= 9; MATCH dear cheap+ AGG n = count() SORT day | SELECT n';
+  assert.deepEqual(rowsOf(['-l', 'hamelin', pattern, 'prices.csv']), [{ n: 3 }]);
   assert.deepEqual(rowsOf(['SELECT SUM(x) AS n FROM t', '-'], '{"x":1}\n{"x":2}\n'), [{ n: 3 }]);
   assert.deepEqual(rowsOf(['SELECT 1 AS n']), [{ n: 1 }]);
 });
@@ -151,6 +155,7 @@ test('errors go to standard error, and name the flag that settles them', () => {
     [2, ['SELECT * FROM t', 'prices.csv', 'prices=notes.json'], /both be the table prices/],
     [2, ['SELECT 1', 'a=-', 'b=-'], /only one table/],
     [2, ['SELECT 1', '--format', 'xml'], /table, csv, json, ndjson, arrow/],
+    [2, ['SELECT 1', '--strem'], /Did you mean --stream/],
     [2, ['SELECT 1', '--types', 'x'], /COLUMN=TYPE/],
     [2, ['SELECT 1', '--now', '2024-02-30'], /a time such as/],
     [2, [], /give a query/],
@@ -199,6 +204,9 @@ test('explain, translate and filter print what the API gives', () => {
   assert.deepEqual(JSON.parse(printed(['explain', sql, 'prices.csv', '--format=json'])).columns, [
     { name: 'day', type: 'date' },
   ]);
+  const joined = printed(['explain', 'SELECT a.x FROM a JOIN "b c" b ON a.x = b.y', '--format=json']);
+  assert.deepEqual(Object.keys(JSON.parse(joined).tables).sort(), ['a', 'b c']);
+  assert.equal(printed(['translate', sql]).trim(), engine.translate(sql, { to: 'trino' }).trim());
   const filter = '-1 < a or b = 9007199254740993';
   assert.equal(printed(['filter', filter]), `${engine.filter.toPrefixNotation(filter)}\n`);
   assert.equal(printed(['filter', filter, '--to=psql']), `${engine.filter.toPsql(filter)}\n`);
@@ -212,7 +220,7 @@ test('explain, translate and filter print what the API gives', () => {
 });
 
 test('every command has help with examples', () => {
-  for (const command of [[], ['query'], ['explain'], ['filter']])
+  for (const command of [[], ['query'], ['explain'], ['translate'], ['filter']])
     assert.match(printed([...command, '--help']), /^Usage: rowrex.*\nExamples:\n {2}rowrex /s);
   assert.match(printed(['--version']), /^\d+\.\d+\.\d+\n$/);
   assert.equal(rowrex([]).status, 2);

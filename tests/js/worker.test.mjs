@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { Readable } from 'node:stream';
 import { test } from 'node:test';
 import { RowrexError } from 'rowrex';
+import { readTable, toArrow, toArrowIPC } from 'rowrex/io';
 import { createEngine, matchRecognize } from 'rowrex/worker';
 import { root } from '../../scripts/process.mjs';
 import { engine as local, queryFailure } from './support.mjs';
@@ -58,6 +60,9 @@ test('errors are those of the engine on this thread', async () => {
 
 test('the methods that run nothing answer as on this thread', async () => {
   assert.deepEqual(await engine.explain(dips, { t: await engine.table(ticks) }), local.explain(dips, { t: ticks }));
+  const translated = local.translate(dips, { to: 'trino', tables: { t: ticks } });
+  for (const t of [ticks, await engine.table(ticks)])
+    assert.equal(await engine.translate(dips, { to: 'trino', tables: { t } }), translated);
   const filter = "id > 9007199254740993 or day = DATE '2024-03-10'";
   for (const method of ['toPrefixNotation', 'toPyarrowDnf', 'toPyarrowExpression', 'toPsql'])
     assert.deepEqual(await engine.filter[method](filter), local.filter[method](filter));
@@ -101,6 +106,44 @@ test('tables, prepared queries, functions and waiting calls outlive an abort', a
   table.dispose();
   assert.deepEqual((await last).toArray(), [{ n: 13 }]);
   await assert.rejects(prepared.run({ t: table }), { code: 'table_disposed' });
+});
+
+test('a stream works by steps, as an iterable and as a pipe', async () => {
+  const expected = local.query(dips, { t: ticks }).toArray();
+  const late = [];
+  const stream = await engine.stream(dips, { onLate: (row) => late.push(row) });
+  const steps = [stream.push(ticks.slice(0, 3)), stream.push(ticks.slice(3)), stream.push(ticks[0]), stream.end()];
+  assert.deepEqual(
+    (await Promise.all(steps)).map((result) => result.toArray()),
+    [[], [expected[0]], [], [expected[1]]],
+  );
+  assert.deepEqual(late, [ticks[0]]);
+  await assert.rejects(stream.push(ticks), { code: 'stream_ended' });
+
+  const outputs = [
+    (await engine.stream(dips)).transform(ticks),
+    Readable.toWeb(Readable.from(ticks)).pipeThrough(await engine.stream(dips)),
+  ];
+  for (const output of outputs) assert.deepEqual(await Readable.from(output).toArray(), expected);
+
+  const bounded = await engine.stream(dips.replace('D+)', "D+) WITHIN INTERVAL '3' DAY"));
+  assert.equal((await bounded.push(ticks.slice(0, 3))).numRows, 0);
+  assert.deepEqual((await bounded.advanceTo(new Date(9 * 864e5))).toArray(), [expected[0]]);
+});
+
+test('a stream does not go on without the rows that an abort cost it', async () => {
+  const stream = await engine.stream(dips);
+  await stream.push(ticks.slice(0, 2));
+  await abortRunningSearch();
+  await assert.rejects(stream.push(ticks.slice(2)), { code: 'stream_lost' });
+  await engine.query('SELECT 1');
+  await assert.rejects(stream.end(), { code: 'stream_lost' });
+});
+
+test('Arrow tables and files cross to the worker', async () => {
+  const all = local.query('SELECT * FROM t', { t: ticks });
+  for (const data of [await toArrow(all), await readTable(await toArrowIPC(all))])
+    assert.deepEqual(await matchRecognize('SELECT * FROM t', data), all.toArray());
 });
 
 test('aborting a call that has not begun disturbs no other', async () => {

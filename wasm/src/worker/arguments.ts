@@ -4,12 +4,12 @@ import { aggregateRules, checkOptions, functionRules } from '../options.js';
 import { cloneable, isRecord, sourceOf } from '../source.js';
 import { Table } from '../table.js';
 import type { Connection } from './connection.js';
-import type { Handle, Request } from './protocol.js';
+import type { Handle, Place, Request } from './protocol.js';
 import type { Call } from './session.js';
 import { foreignTable, WorkerTable } from './table.js';
 
 /** What an argument is, which says how it travels. */
-export type Role = 'value' | 'data' | 'tables' | 'options';
+export type Role = 'value' | 'rows' | 'data' | 'tables' | 'options';
 
 /** Rows travel as columns, which clone several times faster. */
 function portable(data: unknown, label: string): unknown {
@@ -19,6 +19,14 @@ function portable(data: unknown, label: string): unknown {
   return columns.size === 0 ? data : Object.fromEntries(Array.from(columns, ([name, values]) => [name, values()]));
 }
 
+/** A stream's rows stay rows, for `onLate`. They are checked here, since a clone makes any object a plain one. */
+function pushable(data: unknown): unknown {
+  if (data instanceof Table || data instanceof WorkerTable)
+    throw inputError('invalid_argument', 'a stream takes rows, not a Table', 'push the data that it was made of');
+  if (Array.isArray(data)) sourceOf(data, 'the pushed data');
+  return cloneable(data);
+}
+
 /** What does not fit its role is sent as it is, for the engine to refuse in its own words. */
 export function callOf(connection: Connection, target: Handle, method: string, given: [Role, unknown][]): Call {
   const tables: NonNullable<Request['tables']> = [];
@@ -26,39 +34,46 @@ export function callOf(connection: Connection, target: Handle, method: string, g
   const recipes: Request[] = [];
   const call: Partial<Call> = { recipes };
 
-  const data = (value: unknown, argument: number, name?: string): unknown => {
-    const label = name === undefined || name === '*' ? 'the table' : `table \`${name}\``;
+  const data = (value: unknown, place: Place, name = '*'): unknown => {
+    const label = name === '*' ? 'the table' : `table \`${name}\``;
+    // A translation depends on whether a dotted name is one key or leads into objects, which columns would not show.
+    if (method === 'translate' && Array.isArray(value)) return value;
     if (!(value instanceof WorkerTable)) return portable(value, label);
     const recipe = value.recipeFor(connection, label);
     recipes.push(recipe);
-    tables.push({ argument, name, handle: recipe.keepAs as Handle });
+    tables.push({ place, handle: recipe.keepAs as Handle });
     return null;
   };
 
-  const options = ({ signal, ...others }: Record<string, unknown>, argument: number): unknown => {
-    if (signal !== undefined && !(signal instanceof AbortSignal))
-      throw inputError('invalid_option', '`signal` must be an AbortSignal');
-    call.signal = signal;
-    call.callbacks = { ...others } as Call['callbacks'];
-    for (const name of Object.keys(others).filter((key) => typeof others[key] === 'function')) {
-      callbacks.push({ argument, name });
-      others[name] = null;
-    }
-    return others;
-  };
-
-  const args = given.map(([role, value], argument) => {
-    if (role === 'data') return data(value, argument);
-    if (role === 'value' || !isRecord(value)) return value;
-    if (role === 'options') return options(value, argument);
-    if (value instanceof WorkerTable)
+  const named = (value: unknown, place: Place): unknown => {
+    if (value instanceof WorkerTable || value instanceof Table)
       throw inputError(
         'invalid_argument',
         'the tables must be given by name, not as a Table',
         'write `{ orders: data }`',
       );
-    return Object.fromEntries(Object.entries(value).map(([name, table]) => [name, data(table, argument, name)]));
-  });
+    if (!isRecord(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([name, table]) => [name, data(table, [...place, name], name)]),
+    );
+  };
+
+  const options = (value: unknown, place: Place): unknown => {
+    if (!isRecord(value)) return value;
+    const { signal, ...others } = value;
+    if (signal !== undefined && !(signal instanceof AbortSignal))
+      throw inputError('invalid_option', '`signal` must be an AbortSignal');
+    call.signal = signal;
+    call.callbacks = { ...others } as Call['callbacks'];
+    for (const name of Object.keys(others).filter((key) => typeof others[key] === 'function')) {
+      callbacks.push([...place, name]);
+      others[name] = null;
+    }
+    return others.tables ? { ...others, tables: named(others.tables, [...place, 'tables']) } : others;
+  };
+
+  const converters = { value: (value: unknown) => value, rows: pushable, data, tables: named, options };
+  const args = given.map(([role, value], index) => converters[role](value, [index]));
   return { ...call, request: { target, method, args, tables, callbacks } };
 }
 

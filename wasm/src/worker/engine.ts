@@ -3,12 +3,14 @@ import type { Explanation } from '../explanation.js';
 import type { DnfOptions, DnfTuple, FilterOptions, ParameterizedPsql, PsqlOptions } from '../filter.js';
 import { checkOptions, queryRules } from '../options.js';
 import type { Result } from '../result.js';
-
+import type { StreamOptions } from '../stream-options.js';
+import type { TranslateOptions } from '../translate.js';
 import type { AggregateSpec, FunctionSpec, Params, QueryOptions, ReadOptions, Row, SourceData } from '../types.js';
 import { callOf, definitionOf, type Role } from './arguments.js';
 import { Connection } from './connection.js';
 import { cloning, type TableShape } from './protocol.js';
 import type { Spawn } from './session.js';
+import { WorkerStream } from './stream.js';
 import { WorkerTable } from './table.js';
 
 export interface Abortable {
@@ -63,6 +65,23 @@ export class WorkerEngine {
 
   explain(text: string, tables: WorkerTables = {}, options: QueryOptions & Abortable = {}): Promise<Explanation> {
     return this.#call('explain', ['value', text], ['tables', tables], ['options', options]);
+  }
+
+  translate(
+    text: string,
+    options: Omit<TranslateOptions, 'tables'> & { tables?: WorkerTables } & Abortable,
+  ): Promise<string> {
+    return this.#call('translate', ['value', text], ['options', options]);
+  }
+
+  async stream<R = Row>(text: string, options: StreamOptions & Abortable = {}): Promise<WorkerStream<R>> {
+    const call = callOf(this.#connection, 0, 'stream', [
+      ['value', text],
+      ['options', options],
+    ]);
+    call.request.keepAs = ++this.#lastHandle;
+    await this.#connection.call(call);
+    return new WorkerStream(this.#connection, call);
   }
 
   async table(data: SourceData, options: ReadOptions & Abortable = {}): Promise<WorkerTable> {

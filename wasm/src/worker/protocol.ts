@@ -7,15 +7,18 @@ import type { ColumnInfo } from '../types.js';
 /** The number of an object that lives in the worker. The engine is 0. */
 export type Handle = number;
 
+/** The keys that lead from a request's `args` to a value. */
+export type Place = (number | string)[];
+
 export interface Request {
   target: Handle;
   /** As in `filter.toPsql`. `start` makes the engine, and `release` forgets the target. */
   method: string;
   args: unknown[];
-  /** Places in `args` that the worker fills with a resident table. */
-  tables?: { argument: number; name?: string; handle: Handle }[];
-  /** Options that the worker fills with a function that calls back. */
-  callbacks?: { argument: number; name: string }[];
+  /** Places that the worker fills with a resident table. */
+  tables?: { place: Place; handle: Handle }[];
+  /** Options that the worker fills with a function that calls back under the option's name. */
+  callbacks?: Place[];
   /** Keep what the method returns under this number. */
   keepAs?: Handle;
 }

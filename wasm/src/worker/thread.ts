@@ -4,12 +4,29 @@ import { Engine } from '../engine.js';
 import { inputError, RowrexError } from '../errors.js';
 import { instantiate } from '../instantiate.js';
 import { Table } from '../table.js';
-import { type Handle, type Packed, pack, type Reply, type Request, type TableShape, workerFailed } from './protocol.js';
+import {
+  type Handle,
+  type Packed,
+  type Place,
+  pack,
+  type Reply,
+  type Request,
+  type TableShape,
+  workerFailed,
+} from './protocol.js';
 
 type Members = Record<string, unknown>;
 
 const objects = new Map<Handle, unknown>();
 const send = (reply: Reply): void => self.postMessage(reply);
+
+/** The object that has the place's last key. */
+const holderOf = (root: unknown, place: Place): Members =>
+  place.slice(0, -1).reduce((object, key) => object[key] as Members, root as Members);
+
+function put(args: unknown[], place: Place, value: unknown): void {
+  holderOf(args, place)[place.at(-1) as string] = value;
+}
 
 async function importDefinition(name: string, url: string): Promise<object> {
   const exports = await import(/* webpackIgnore: true */ /* @vite-ignore */ url).catch((error: unknown) => {
@@ -29,13 +46,11 @@ async function argumentsOf({ method, args, tables = [], callbacks = [] }: Reques
     const [name, url, fields] = args as [string, string, object];
     return [name, { ...fields, ...(await importDefinition(name, url)) }];
   }
-  for (const { argument, name, handle } of tables) {
-    if (name === undefined) args[argument] = objects.get(handle);
-    else (args[argument] as Members)[name] = objects.get(handle);
-  }
-  for (const { argument, name } of callbacks)
-    (args[argument] as Members)[name] = (...given: unknown[]) =>
-      send({ kind: 'callback', name, args: given.map(pack) });
+  for (const { place, handle } of tables) put(args, place, objects.get(handle));
+  for (const place of callbacks)
+    put(args, place, (...given: unknown[]) =>
+      send({ kind: 'callback', name: `${place.at(-1)}`, args: given.map(pack) }),
+    );
   return args;
 }
 
@@ -48,9 +63,8 @@ async function perform(request: Request): Promise<unknown> {
     return void objects.delete(target);
   }
   const path = method.split('.');
-  const name = path.pop() as string;
-  const owner = path.reduce((object, key) => object[key] as Members, objects.get(target) as Members);
-  const value = (owner[name] as (...args: unknown[]) => unknown)(...(await argumentsOf(request)));
+  const owner = holderOf(objects.get(target), path);
+  const value = (owner[path.at(-1) as string] as (...args: unknown[]) => unknown)(...(await argumentsOf(request)));
   if (method === 'prepare') return undefined; // the engine's cache holds what was prepared
   if (keepAs === undefined) return value;
   objects.set(keepAs, value);
