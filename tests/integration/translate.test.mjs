@@ -4,7 +4,8 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { engine, failure } from '../js/support.mjs';
-import { assertOnTrino, checkAll, dataOf, runOnTrino } from './translated.mjs';
+import { hamelinCases, tables as ownTables, sqlCases } from './translate-cases.mjs';
+import { assertOnTrino, checkAll, dataOf, resultOf, runOnTrino } from './translated.mjs';
 
 const every = Number(process.env.ROWREX_EVERY ?? 1);
 const folder = new URL('../conformance/', import.meta.url);
@@ -35,4 +36,27 @@ for (const file of readdirSync(folder).filter((name) => name.endsWith('.jsonl'))
     checkAll(sample(1), (each) => checkConformance(each, false), describe));
   test(`${file} passes on Trino, translated with tables`, () =>
     checkAll(sample(20), (each) => checkConformance(each, true), describe));
+}
+
+async function checkOwnCase(written) {
+  const { text, ordered, needs, ...options } = typeof written === 'string' ? { text: written } : written;
+  const expected = resultOf(text, ownTables, options);
+  assert.notEqual(expected.rows.length, 0);
+  const { tables, types } = dataOf(ownTables);
+  const ways = [
+    [{}, needs !== undefined],
+    [{ types }, needs === 'tables'],
+    [{ tables, types }, false],
+  ];
+  const translations = new Set();
+  for (const [known, isRefused] of ways) {
+    const translate = () => engine.translate(text, { to: 'trino', ...options, ...known });
+    if (isRefused) assert.match(failure(translate).suggestion, new RegExp(`\`${needs}\``));
+    else translations.add(translate());
+  }
+  for (const sql of translations) await assertOnTrino(sql, ownTables, expected, ordered);
+}
+
+for (const [name, cases] of Object.entries({ ...sqlCases, ...hamelinCases })) {
+  test(`translations agree on ${name}`, () => checkAll(cases, checkOwnCase, (each) => each.text ?? each));
 }

@@ -67,7 +67,8 @@ function fromTrino(value, type) {
 
 /** Gives `{ columns, rows }` or `{ error }`. The session's zone is far from UTC, since no result may depend on it. */
 export async function runOnTrino(sql, tables = {}) {
-  const named = Object.entries(tables).map(([name, table]) => `${quoted(name, '"')} AS (${tableSql(table)})`);
+  const used = Object.entries(tables).filter(([name]) => sql.toLowerCase().includes(`${quoted(name, '"')} as t`));
+  const named = used.map(([name, table]) => `${quoted(name, '"')} AS (${tableSql(table)})`);
   const answer = await queryTrino(named.length > 0 ? `WITH ${named}\n${sql}` : sql, 'Asia/Kathmandu');
   if (answer.error) return answer;
   const fields = answer.columns.flatMap(({ name, type }, index) => {

@@ -10,12 +10,16 @@ namespace rowrex::trino {
 namespace {
 
 /// Trino wants one relation with an alias, and no name twice in it.
-Relation writeInput(Translation& translation, const ast::Source& source) {
+Relation writeInput(Translation& translation, const ast::Recognize& clause) {
+  const ast::Source& source = *clause.input;
+  const int readsAllRows = clause.rows != RowsPerMatch::One ? 1 : 0;
+  translation.allRowsReaders += readsAllRows;
   Relation input = writeSource(translation, source);
   if (input.form == Relation::Form::Join || input.form == Relation::Form::Clause) {
     input.scope.requalify({});
     input = selectAll(translation, input);
   }
+  translation.allRowsReaders -= readsAllRows;
   if (input.scope.placesOf({}).size() < 2) return input;
   input = tidy(translation, std::move(input), source.span);
   checkRepeats(translation, input, source.span);
@@ -28,7 +32,7 @@ class RecognizeWriter {
       : translation_(translation),
         clause_(clause),
         span_(span),
-        input_(writeInput(translation, *clause.input)),
+        input_(writeInput(translation, clause)),
         // Only ALL ROWS passes unknown columns on.
         filtersFirstRows_(clause.keepsFirstRow && translation.hasRest(input_.scope)),
         allRows_(clause.rows != RowsPerMatch::One || filtersFirstRows_),
@@ -134,8 +138,13 @@ class RecognizeWriter {
     // Ties keep the input's order, where it has one.
     for (const auto& [text, order] : input_.order) {
       const auto isKey = [&](const SortKey& key) { return concat(input_.alias, ".", key.text) == text; };
-      if (std::ranges::none_of(orderBy_, isKey))
-        addSortKey({{}, helperColumn(translation_, input_, opaque(translation_.builder(), text, Kind::Null))}, order);
+      if (std::ranges::any_of(orderBy_, isKey)) continue;
+      const auto known = std::ranges::find(*input_.layout, text, [&](ColumnId id) { return translation_[id].text(); });
+      addSortKey({{},
+                  known != input_.layout->end() && !filtersFirstRows_
+                      ? *known
+                      : helperColumn(translation_, input_, opaque(translation_.builder(), text, Kind::Null))},
+                 order);
     }
     if (clause_.orderBy.empty() && input_.order.empty())
       refuse("MATCH_RECOGNIZE without ORDER BY", span_, "a table's rows have no order there; add ORDER BY");

@@ -9,6 +9,11 @@
 namespace rowrex::trino {
 namespace {
 
+/// The same value, in a different text for each number.
+std::string disguised(const std::string& value, size_t number) {
+  return number == 0 ? value : concat("IF(", number, " > 0, ", value, ")");
+}
+
 class Projector {
  public:
   Projector(Translation& translation, const Relation* input, Projection projection)
@@ -93,7 +98,8 @@ class Projector {
     const std::string quoted = quotedName(name);
     const bool isNamed =
         value.binding == Sql::Binding::Tight && input_ != nullptr && value.text == concat(input_->alias, ".", quoted);
-    items_.push_back(isNamed ? value.text : concat(value.text, " AS ", quoted));
+    const size_t twins = translation_.allRowsReaders > 0 ? copies_[translation_.fold(value.text)]++ + stars_.size() : 0;
+    items_.push_back(isNamed && twins == 0 ? value.text : concat(disguised(value.text, twins), " AS ", quoted));
     return result_.layout->emplace_back(translation_.add({result_.alias, name, {}, value.type()}));
   }
 
@@ -128,6 +134,7 @@ class Projector {
   std::set<size_t> covered_;
   std::map<size_t, ColumnId> written_;
   std::map<std::string, ColumnId> selected_;
+  std::map<std::string, size_t> copies_;
   std::vector<std::string> items_;
   bool keepsAlias_ = false;
   Relation result_;
@@ -198,7 +205,9 @@ ColumnId helperColumn(Translation& translation, Relation& relation, const Sql& v
   const auto [known, isNew] = relation.helperIds.try_emplace(value.text);
   if (!isNew) return known->second;
   const std::string name = translation.newHelperName();
-  relation.helpers.push_back(concat(value.text, " AS ", quotedName(name)));
+  const bool isCopy =
+      value.binding == Sql::Binding::Tight && value.text.ends_with('"') && std::ranges::count(value.text, '"') == 2;
+  relation.helpers.push_back(concat(disguised(value.text, isCopy ? 1 : 0), " AS ", quotedName(name)));
   return known->second = relation.layout->emplace_back(translation.add({relation.alias, name, {}, value.type()}));
 }
 

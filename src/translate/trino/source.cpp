@@ -144,11 +144,6 @@ Relation writeJoin(Translation& translation, const ast::Join& join) {
                       right.form == Relation::Form::Join ? concat("(", right.sql, ")") : right.source(),
                       conditions.empty() ? "" : " ON " + connect(builder, "AND", conditions).text);
   checkLength(result.sql);
-  // Each row of the left side is followed through the right side.
-  if (!join.keepsRight && !left.order.empty()) {
-    result.order = std::move(left.order);
-    std::ranges::copy(right.order, std::back_inserter(result.order));
-  }
   return result;
 }
 

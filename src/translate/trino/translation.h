@@ -94,6 +94,10 @@ class Translation {
   /// Refuses what would need the unknown columns, unless this is the survey, after which they may not be needed.
   void needColumns(std::string_view feature, Span span) const;
 
+  /// How many clauses with ALL ROWS PER MATCH read what is being written. Trino's planner fails on those if a key is in
+  /// their input twice, so a column's copies must look different.
+  int allRowsReaders = 0;
+
  private:
   /// The open tables that may have the column, with the rest that each belongs to.
   using Candidates = std::vector<std::pair<const Column*, OpenTable*>>;
