@@ -55,7 +55,7 @@ std::string Engine::translate(const QueryText& text, Catalog& catalog, RunOption
   const std::optional<int64_t> now = options.now;
   RunContext context(host_, std::move(options));
   return trino::translate(*compile(text), catalog, userFunctions_.registry(), context.host(),
-                          {now, !text.timeColumn.empty(), std::move(isFlat)});
+                          {now, text.timeColumn, std::move(isFlat)});
 }
 
 void Engine::defineFunction(const UserFunction& function) {

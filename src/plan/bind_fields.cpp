@@ -24,24 +24,28 @@ void addOutcomes(Value& value, std::vector<Value*>& outcomes) {
   for (size_t i = 1; i < value.arguments.size(); i += 2) addOutcomes(value.arguments[i], outcomes);
 }
 
-class FieldBinder : public ExprBinder {
+class FieldLister {
  public:
-  FieldBinder(Binder& binder, const Scope& input, const ast::Select& select, const ast::ByField& byField)
-      : ExprBinder(binder, input, "SET or SELECT"), items_(select.items) {
+  FieldLister(Binder& binder, const Scope& input, const ast::Select& select, MayHave mayHave)
+      : binder_(binder), input_(input), items_(select.items), mayHave_(std::move(mayHave)) {
     for (size_t i = 0; i < input.fields.size(); ++i) places_.emplace(input.fields[i].folded, i);
     for (const ast::SelectItem& item : items_) {
       if (item.alias) owners_.emplace(item.alias->folded, Owner{&*item.alias, &item});
     }
-    for (const ast::Name& name : byField.dropped) owners_.emplace(name.folded, Owner{&name});
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only such a SELECT comes here
+    for (const ast::Name& name : select.byField->dropped) owners_.emplace(name.folded, Owner{&name});
+  }
+
+  void check(const ast::ByField& byField, ExprBinder& expressions) const {
     for (const ast::Name& name : byField.replaced) refuseTwins(name);
     for (const ast::Expr& value : byField.checked) {
-      if (value.op != Op::Column || !isPresent(value)) bind(value);
+      if (value.op != Op::Column || !isPresent(value)) expressions.bind(value);
     }
   }
 
-  Bound project(plan::Node* input) {
+  std::vector<ast::NamedExpr> list() {
     for (const ast::SelectItem& item : items_) add(item);
-    return {binder().project(input, std::move(computed_)), std::move(output_)};
+    return std::move(columns_);
   }
 
  private:
@@ -62,7 +66,7 @@ class FieldBinder : public ExprBinder {
     std::vector<const Field*> fields;
     const std::string prefix = name.text.empty() ? "" : name.folded + ".";
     for (auto each = places_.lower_bound(prefix); each != places_.end() && each->first.starts_with(prefix); ++each) {
-      const Field& field = scope().fields[each->second];
+      const Field& field = input_.fields[each->second];
       if (ast::isAtOrUnder(nameOf(field), name)) fields.push_back(&field);
     }
     std::ranges::sort(fields);
@@ -71,7 +75,7 @@ class FieldBinder : public ExprBinder {
 
   bool isPresent(const ast::Expr& column) const {
     const bool found = knows(column.path) || !fieldsUnder(nameOf(column)).empty();
-    if (found) binder().noteLookup(scope(), column, true);
+    if (found) binder_.noteLookup(input_, column, true);
     return found;
   }
 
@@ -119,16 +123,14 @@ class FieldBinder : public ExprBinder {
 
   bool isOneColumn(const ast::Expr& outcome, bool hasFields) const {
     if (outcome.op != Op::Column) return outcome.op != Op::Star;
-    if (hasFields) binder().noteLookup(scope(), outcome, true);
-    return knows(outcome.path) || (!hasFields && (outcome.ifAbsent != IfAbsent::Null || !scope().openTables.empty()));
+    if (hasFields) binder_.noteLookup(input_, outcome, true);
+    return knows(outcome.path) || (!hasFields && (outcome.ifAbsent != IfAbsent::Null || mayHave_(outcome.path)));
   }
 
   /// The field `rest` under a value.
   void addColumn(const ast::Name& name, const ast::Expr& value, const ast::Name& rest) {
-    checkColumnCount(output_.fields.size() + 1, value.span);
-    if (rest.text.empty() && !ast::isCase(value) && (value.op != Op::Column || !knows(value.path)))
-      return output_.fields.push_back({name.text, name.folded, binder().columnFor(bind(value), computed_)});
-    ast::Expr field = value;
+    checkColumnCount(columns_.size() + 1, value.span);
+    ast::Expr& field = columns_.emplace_back(name, value).value;
     std::vector<ast::Expr*> outcomes;
     addOutcomes(field, outcomes);
     for (ast::Expr* outcome : rest.text.empty() ? std::span<ast::Expr*>() : outcomes) {
@@ -139,27 +141,41 @@ class FieldBinder : public ExprBinder {
               ? ast::Expr{.op = Op::Column, .ifAbsent = IfAbsent::Null, .span = outcome->span, .path = std::move(path)}
               : ast::Expr();
     }
-    // A column that only passes through is not loaded unless something reads it.
-    const Field* plain = field.op == Op::Column ? scope().find(field.path) : nullptr;
-    output_.fields.push_back(
-        {name.text, name.folded, plain != nullptr ? plain->id : binder().columnFor(bind(field), computed_)});
   }
 
+  bool knows(PathView path) const { return input_.find(path) != nullptr; }
+
+  Binder& binder_;
+  const Scope& input_;
   const std::vector<ast::SelectItem>& items_;
+  MayHave mayHave_;
   /// Both by names in upper case.
   std::multimap<std::string, size_t> places_;
   std::multimap<std::string, Owner> owners_;
   std::set<const ast::SelectItem*> done_;
-  std::vector<Computed> computed_;
-  Scope output_;
+  std::vector<ast::NamedExpr> columns_;
 };
 
 }  // namespace
 
+std::vector<ast::NamedExpr> listFields(Binder& binder, const Scope& input, const ast::Select& select, MayHave mayHave) {
+  return FieldLister(binder, input, select, std::move(mayHave)).list();
+}
+
 Bound bindByField(Binder& binder, const ast::Select& select, const Bound& input,
                   std::span<const ast::SortKey> orderBy) {
-  Bound output = FieldBinder(binder, input.scope, select, *select.byField)
-                     .project(input.node);  // NOLINT(bugprone-unchecked-optional-access)
+  ExprBinder expressions(binder, input.scope, "SET or SELECT");
+  FieldLister fields(binder, input.scope, select, [&](PathView) { return !input.scope.openTables.empty(); });
+  fields.check(*select.byField, expressions);  // NOLINT(bugprone-unchecked-optional-access)
+  Bound output;
+  std::vector<Computed> computed;
+  for (const auto& [name, value] : fields.list()) {
+    // A column that only passes through is not loaded unless something reads it.
+    const Field* plain = value.op == Op::Column ? input.scope.find(value.path) : nullptr;
+    output.scope.fields.push_back(
+        {name.text, name.folded, plain != nullptr ? plain->id : binder.columnFor(expressions.bind(value), computed)});
+  }
+  output.node = binder.project(input.node, std::move(computed));
   if (!orderBy.empty())
     output.node = binder.add(plan::Sort{ExprBinder(binder, input.scope, "SORT").bindSortKeys(orderBy)}, {output.node});
   // Further out, a name may turn out to be that of a field under one that was selected.

@@ -2,10 +2,17 @@
 
 // Settles what Hamelin's trees leave open until the columns are known.
 
+#include <functional>
+
 #include "plan/binder.h"
 
 namespace rowrex {
 
+/// Whether an input may have a column that its scope does not list.
+using MayHave = std::function<bool(PathView)>;
+
+/// The columns of a SELECT with `byField`, each as one value.
+std::vector<ast::NamedExpr> listFields(Binder& binder, const Scope& input, const ast::Select& select, MayHave mayHave);
 /// For a SELECT with `byField`, whose input is filtered already.
 Bound bindByField(Binder& binder, const ast::Select& select, const Bound& input, std::span<const ast::SortKey> orderBy);
 Bound bindUnionByName(Binder& binder, std::vector<Bound> parts, Span span);

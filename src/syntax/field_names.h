@@ -8,6 +8,8 @@
 
 namespace rowrex::ast {
 
+/// The field that the columns which Hamelin's lowering adds lie under. No table has it.
+inline Name helperField() { return {"_rowrex", "_ROWREX", true}; }
 /// A path as the one name of its column.
 Name oneName(std::span<const Name> path);
 /// Whether a name is the prefix, or that of a field under it. Everything lies under an empty name.

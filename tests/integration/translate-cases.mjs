@@ -214,6 +214,9 @@ export const hamelinCases = {
     hamelin('FROM logins | WITHIN -10m | SELECT seq, t = today()', { now: new Date(at(12)) }),
     hamelin('FROM logins, alerts | SELECT timestamp, user.name'),
     hamelin('FROM logins, alerts', { needs: 'tables' }),
+    hamelin("FROM logins, alerts | WHERE level > 2 OR source.ip == 'a' | SELECT user.name, level, source.ip, action"),
+    hamelin('FROM logins, alerts | AGG n = count(), top = max(level) BY user.name'),
+    hamelin('FROM u | SET a = id + 1, b = a * 2'),
   ],
   'Hamelin matches': [
     hamelin(
@@ -233,6 +236,15 @@ export const hamelinCases = {
       MATCH a b? AGG k = last(kind) WITHIN 1h`),
     hamelin(`${datasets} DEF alert = FROM alerts | SET unread = 1;
       MATCH passed alert AGG at = last(timestamp) BY user.name WITHIN 1m | SELECT user.name, timestamp, at`),
+    hamelin(`${datasets} MATCH failed+ AGG n = count() SORT seq WITHIN 2m`),
+    hamelin(`${datasets} MATCH failed+ AGG n = count() SORT seq DESC WITHIN 2m | SELECT seq, n`),
+    hamelin('DEF e = FROM t; MATCH e+ AGG n = count() SORT ts DESC WITHIN 5m | SELECT id, n'),
+    hamelin('DEF e = FROM t; MATCH e{2} AGG total = sum(n) BY odd = id % 2 SORT d WITHIN 1mon'),
+    hamelin(`${datasets} MATCH passed alerts AGG level = max(level), ip = first(source.ip) BY user.name SORT timestamp
+      | SELECT user.name, action, level, ip`),
+    hamelin(`${datasets} MATCH passed alerts AGG n = count() BY user.name WITHIN 1m`, { needs: 'tables' }),
+    hamelin(`DEF a = FROM t | SET kind = 'a' | WHERE g == 'a'; DEF b = FROM t | WHERE g == 'b';
+      MATCH a* b AGG k = last(kind) SORT id`),
     hamelin(`DEF old = FROM logins | SET who = user.name | WHERE seq < 4;
       DEF new = FROM logins | SET who = 'ann' | WHERE seq > 2;
       MATCH old new AGG n = sum(seq) BY who | SELECT who, seq, n`),

@@ -27,6 +27,8 @@ export class TranslatedTables {
     checkQueryText(text);
     checkOptions(options, rules, 'the options', ['to']);
     this.#unknown = Object.keys(options.tables ?? {}).length === 0 ? Object.create(null) : undefined;
+    // Without any table, each key of `types` would count as misspelled.
+    if (this.#unknown) this.#unknown[''] = [];
     this.tables = this.#unknown ?? options.tables ?? {};
   }
 

@@ -28,7 +28,7 @@ class Lowering {
   /// A new column under `helpers()`.
   ast::Name helper(Span span);
   /// The field that all helper columns lie under.
-  static ast::Name helpers() { return {"_rowrex", "_ROWREX", true}; }
+  static ast::Name helpers() { return ast::helperField(); }
   /// What every source goes by, so that a table's name is never taken for the start of a field's.
   static ast::Name sourceAlias() { return {"_rows", "_ROWS"}; }
 

@@ -1,8 +1,9 @@
 #include "translate/trino/expr_writer.h"
 
 #include "core/text.h"
-#include "expr/logic.h"
 #include "plan/literals.h"
+#include "syntax/field_names.h"
+#include "syntax/query_text.h"
 #include "translate/trino/conversions.h"
 #include "translate/trino/functions.h"
 #include "translate/trino/query.h"
@@ -10,6 +11,12 @@
 namespace rowrex::trino {
 
 using Op = ast::Expr::Op;
+using IfAbsent = ast::Expr::IfAbsent;
+
+Presence presenceOf(const ast::Expr& column) {
+  if (column.ifAbsent == IfAbsent::Error) return Presence::Required;
+  return column.ifAbsent == IfAbsent::NullUnlessEverywhere ? Presence::InSomeTable : Presence::Optional;
+}
 
 Sql ExprWriter::write(const ast::Expr& expr) {
   switch (expr.op) {
@@ -48,15 +55,35 @@ Aggregation ExprWriter::writeAggregation(const ast::Expr& call) {
 }
 
 Sql ExprWriter::writeColumn(const ast::Expr& column) {
-  using IfAbsent = ast::Expr::IfAbsent;
+  if (column.ifAbsent == IfAbsent::Argument)
+    return columnOr(ast::oneName(column.path), [&] { return write(column.arguments[0]); });
   const std::string_view bareFunction = column.ifAbsent == IfAbsent::Error ? bareFunctionNamed(column.path) : "";
-  const bool hasOtherMeaning = !bareFunction.empty() || column.ifAbsent == IfAbsent::Argument;
-  if (const auto id =
-          hasOtherMeaning ? translation_.findCertain(scope_, column.path) : translation_.find(scope_, column.path))
+  if (const auto id = bareFunction.empty() ? translation_.find(scope_, column.path, presenceOf(column))
+                                           : translation_.findCertain(scope_, column.path))
     return writeRead(*id);
   if (!bareFunction.empty()) return function(bareFunction, {}, column.span);
   if (column.ifAbsent == IfAbsent::Error) translation_.binder().refuseUnknownColumn(scope_, column.path);
-  return column.ifAbsent == IfAbsent::Argument ? write(column.arguments[0]) : literal(builder().null());
+  return literal(builder().null());
+}
+
+/// A table is as likely to have the time column as not. Any other such name is taken for none of its columns.
+Sql ExprWriter::columnOr(const ast::Name& name, const std::function<Sql()>& otherwise) {
+  const std::string& named = translation_.settings().timeColumn;
+  const bool isTime = name.text == (named.empty() ? kDefaultTimeColumn : named);
+  auto id = translation_.findCertain(scope_, {&name, 1});
+  if (!id && isTime)
+    id = translation_.find(scope_, {&name, 1}, named.empty() ? Presence::Optional : Presence::Required);
+  if (!id) {
+    translation_.assumeAbsent(scope_, name);
+    return otherwise();
+  }
+  Sql value = writeRead(*id);
+  if (!value.isUnknown() || !translation_.mayBeMissing(name)) return value;
+  // Both branches need one type, though the other value need be a time only if it is chosen.
+  return fill(
+      builder(),
+      concat("IF(typeof(@1) = 'unknown', ", isTime ? "CAST(CAST(@2 AS VARCHAR) AS TIMESTAMP(6))" : "@2", ", @1)"),
+      {value, otherwise()}, isTime ? Kind::Timestamp : Kind::Null);
 }
 
 Sql ExprWriter::function(std::string_view name, Sqls arguments, Span span) const {

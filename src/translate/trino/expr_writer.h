@@ -6,6 +6,8 @@
 
 namespace rowrex::trino {
 
+Presence presenceOf(const ast::Expr& column);
+
 /// Writes expressions over the rows of a scope. Subclasses add what a SELECT list or a row pattern allows besides.
 /// The binder has seen the query, so its mistakes need no checks here.
 class ExprWriter {
@@ -34,6 +36,8 @@ class ExprWriter {
   virtual Sql writeCall(const ast::Expr& call);
   virtual Sql writeIn(const Sql& value, const Relation& candidates, Span span);
 
+  /// For a name that means something else where there is no such column.
+  Sql columnOr(const ast::Name& name, const std::function<Sql()>& otherwise);
   /// Null unless the call is of a built-in aggregate.
   const Registry::Entry* aggregateOf(const ast::Expr& call) const;
   Sql function(std::string_view name, Sqls arguments, Span span) const;

@@ -178,13 +178,9 @@ std::optional<Sql> MatchWriter::writeWithin() {
 
   std::optional<Sql> sortKey;
   if (!orderBy_.empty()) sortKey = write(orderBy_[0].value);
-  std::optional<ColumnId> timeColumn;
-  if (const auto& name = pattern_.within->timeColumn) {
-    timeColumn = translation().settings().namesTimeColumn ? translation().find(scope(), {&*name, 1})
-                                                          : translation().findCertain(scope(), {&*name, 1});
-    if (!timeColumn) translation().assumeAbsent(scope(), *name);
-  }
-  const auto key = [&] { return timeColumn ? writeRead(*timeColumn) : write(orderBy_[0].value); };
+  const auto& timeColumn = pattern_.within->timeColumn;
+  const auto firstKey = [&] { return write(orderBy_[0].value); };
+  const auto key = [&] { return timeColumn ? columnOr(*timeColumn, firstKey) : firstKey(); };
   const Sql current = key();
   enclosing_.fromFirst = true;
   Sql first = key();

@@ -61,7 +61,7 @@ void pairByName(Translation& translation, std::vector<Relation>& parts, Scope& n
     Projection paired;
     for (const Field& field : names.fields) {
       const ast::Name name{field.name, field.folded};
-      const auto id = translation.find(part.scope, {&name, 1});
+      const auto id = translation.findShared(part.scope, name);
       paired.outputs.push_back({field, id ? translation.read(*id) : literal(translation.builder().null())});
     }
     part = project(translation, &part, std::move(paired));

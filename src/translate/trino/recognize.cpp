@@ -163,7 +163,7 @@ class RecognizeWriter {
       if (!measures.placesOf(field.folded).empty()) continue;
       ColumnId id = field.id;
       if (field.name.empty()) {
-        for (const Field& measure : measures.fields) id = translation_.without(id, measure.name);
+        for (const auto& [name, value] : clause_.pattern.measures) id = translation_.without(id, name);
         names_.reserve(translation_[id]);
       }
       if (const auto key = keyFields_.find(field.folded); key != keyFields_.end() && !filtersFirstRows_) {
@@ -183,7 +183,7 @@ class RecognizeWriter {
     for (const ColumnId id : *input_.layout) {
       const Column& column = translation_[id];
       if (column.isRest() || !keyColumns_.contains(translation_.fold(column.name)))
-        result_.layout->push_back(passOn(id));
+        result_.layout->push_back(translation_[passOn(id)].entry);
     }
     for (const Field& field : input_.scope.fields) {
       if (!clause_.keepsFirstRow && !field.hidden && !keyFields_.contains(field.folded))

@@ -232,7 +232,7 @@ void checkRepeats(const Translation& translation, const Relation& relation, Span
     const Column& column = translation[field.id];
     std::set<std::string> names;
     if (!column.isRest()) names.insert(translation.fold(column.name));
-    for (const auto& [table, taken] : column.remainders) {
+    for (const auto& [table, taken, prefix] : column.remainders) {
       for (const ast::Path& read : table->reads) {
         if (!taken.contains(read[0].folded)) names.insert(read[0].folded);
       }
@@ -247,7 +247,7 @@ void checkRepeats(const Translation& translation, const Relation& relation, Span
 void UniqueNames::reserve(const Column& column) {
   uses_.try_emplace(translation_.fold(column.name));
   for (const std::string& name : column.dropped) uses_.try_emplace(translation_.fold(name));
-  for (const auto& [table, taken] : column.remainders) {
+  for (const auto& [table, taken, prefix] : column.remainders) {
     for (const ast::Path& read : table->reads) {
       if (!taken.contains(read[0].folded)) uses_.try_emplace(read[0].folded);
     }

@@ -149,9 +149,10 @@ class SelectWriter : public ExprWriter {
     aliasesFirst_ = true;
     SortKeys& keys = projection_.order;
     for (const auto& [written, order] : orderBy) {
-      const Output* output = isNumber(written) ? numbered(written) : nullptr;
+      const bool isNumbered = isNumber(written) && !select_.byField;
+      const Output* output = isNumbered ? numbered(written) : nullptr;
       const Sql value = output != nullptr ? output->value : write(written);
-      if (!value.isConstant() || (isNumber(written) && output == nullptr)) keys.push_back({value.text, order});
+      if (!value.isConstant() || (isNumbered && output == nullptr)) keys.push_back({value.text, order});
     }
     // Ties keep the input's order, where it has one.
     for (const SortKey& key : inputOrder()) {

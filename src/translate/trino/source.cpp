@@ -1,20 +1,13 @@
 // Tables, WITH queries, joins and aliases in FROM.
-#include <ranges>
-
 #include "core/text.h"
 #include "plan/bind_source.h"
 #include "translate/trino/conversions.h"
 #include "translate/trino/expr_writer.h"
+#include "translate/trino/open_table.h"
 #include "translate/trino/query.h"
 
 namespace rowrex::trino {
 namespace {
-
-ast::Path splitAtDots(std::string_view name) {
-  ast::Path path;
-  for (const auto part : std::views::split(name, '.')) path.push_back({std::string(part.begin(), part.end())});
-  return path;
-}
 
 void applyAlias(Translation& translation, Relation& relation, const ast::Alias& alias) {
   relation.scope.requalify({alias.name.folded});
@@ -36,38 +29,11 @@ void applyAlias(Translation& translation, Relation& relation, const ast::Alias& 
   relation = selectAll(translation, renamed);
 }
 
-/// A name that both sides have is ambiguous, so Trino rejects the query if an assumption is wrong.
-void guardAssumptions(Relation& scan, const OpenTable& table) {
-  std::vector<std::string> names;
-  for (const auto& [folded, name] : table.assumedAbsent) {
-    if (!table.readNames.contains(folded)) names.push_back(quotedName(name));
-  }
-  if (names.empty()) return;
-  scan.sql = concat("SELECT ", scan.alias, ".*\nFROM ", scan.source(), "\nCROSS JOIN (VALUES ROW",
-                    listed("(", std::vector<std::string>(names.size(), "TRUE")), ")) AS assumed_absent",
-                    listed(" (", names), ")\nWHERE ", joined(names, " AND "));
-  scan.form = Relation::Form::Query;
-}
-
-void addOpenColumns(Translation& translation, Relation& scan, OpenTable& table) {
-  guardAssumptions(scan, table);
-  if (translation.isSurvey() || table.needsAllColumns) {
-    const ColumnId rest = translation.add({.relation = scan.alias, .remainders = {{&table}}, .layout = scan.layout});
-    return scan.scope.fields.push_back({.id = rest});
-  }
-  for (const ast::Path& read : table.reads) {
-    Field field = translation.binder().makeField(dotted(read), {});
-    const auto twins = scan.scope.placesOf(field.folded);
-    field.id = twins.empty() ? translation.addSourceColumn(table.name, scan.alias, field.name, read)
-                             : scan.scope.fields[twins[0]].id;
-    scan.scope.fields.push_back(std::move(field));
-  }
-}
-
 Relation writeScan(Translation& translation, const ast::Source& source, const std::string& table) {
   const auto& written = std::get<ast::Path>(source.what);
   // BigQuery puts a whole path in one pair of quotes.
-  const ast::Path path = written.size() == 1 && written[0].text != table ? splitAtDots(written[0].text) : written;
+  const ast::Path path =
+      written.size() == 1 && written[0].text != table ? translation.pathOf(written[0].text) : written;
   Relation scan{.form = Relation::Form::Table, .alias = translation.newAlias()};
   Qualifier qualifier;
   for (const ast::Name& part : path) {
@@ -78,15 +44,16 @@ Relation writeScan(Translation& translation, const ast::Source& source, const st
   for (const std::string& name : shape.columnNames) {
     const bool isField = name.find('.') != std::string::npos && !translation.settings().isFlat(table, name);
     const ColumnId id =
-        translation.addSourceColumn(table, scan.alias, name, isField ? splitAtDots(name) : ast::Path{{name}});
-    scan.scope.fields.push_back(translation.binder().makeField(name, id));
+        translation.addSourceColumn(table, scan.alias, name, isField ? translation.pathOf(name) : ast::Path{{name}});
+    scan.scope.fields.push_back(translation.binder().makeField(name, scan.layout->emplace_back(id)));
   }
   if (shape.rows == 0 && shape.columnNames.empty()) {
     OpenTable& open = translation.openTable(source);
     open.name = table;
+    open.sql = scan.sql;
     addOpenColumns(translation, scan, open);
   }
-  for (const Field& field : scan.scope.fields) scan.layout->push_back(field.id);
+
   scan.scope.requalify(qualifier);
   return scan;
 }
@@ -114,7 +81,7 @@ Sql takeUsingColumn(Translation& translation, Scope& scope, const ast::Name& nam
   Scope result;
   for (Field field : scope.fields) {
     const bool isRest = !isKnown && field.name.empty() && !field.hidden;
-    if (isRest) result.fields.push_back({.id = translation.without(field.id, name.text)});
+    if (isRest) result.fields.push_back({.id = translation.without(field.id, name)});
     field.hidden = field.hidden || isRest || field.id == *id;
     if (!isRest || !field.qualifier.empty()) result.fields.push_back(std::move(field));
   }

@@ -14,8 +14,8 @@ using IsFlat = std::function<bool(const std::string& table, const std::string& c
 struct Settings {
   /// Without it, Trino's clock tells the time.
   std::optional<int64_t> now;
-  /// Whether the caller has named the time column, which then exists.
-  bool namesTimeColumn = false;
+  /// If the caller has named it, it exists.
+  std::string timeColumn;
   IsFlat isFlat;
 };
 

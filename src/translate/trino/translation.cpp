@@ -1,8 +1,10 @@
 #include "translate/trino/translation.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/text.h"
+#include "syntax/field_names.h"
 
 namespace rowrex::trino {
 namespace {
@@ -13,7 +15,8 @@ std::string fieldsText(PathView fields) {
   return text;
 }
 
-/// Whether the name, or one that it is a field of, is among them.
+}  // namespace
+
 bool isCovered(const std::string& name, const std::set<std::string>& names) {
   for (size_t dot = name.find('.'); dot != std::string::npos; dot = name.find('.', dot + 1)) {
     if (names.contains(name.substr(0, dot))) return true;
@@ -21,16 +24,50 @@ bool isCovered(const std::string& name, const std::set<std::string>& names) {
   return names.contains(name);
 }
 
-}  // namespace
-
 std::string Column::text() const {
   if (!expression.empty()) return expression;
   return concat(relation, relation.empty() ? "" : ".", isRest() ? "*" : quotedName(name), fields);
 }
 
+Presence OpenTable::presenceOf(PathView read) const {
+  const auto found = presence.find(ast::oneName(read).folded);
+  return found != presence.end() ? found->second : Presence::Optional;
+}
+
+ast::Path OpenTable::placeOf(PathView read) const {
+  if (presenceOf(read) == Presence::Required) return {read.begin(), read.end()};
+  return {{asciiLower(ast::oneName(read).folded) + "?"}};
+}
+
+OpenTable& Translation::openTable(const ast::Source& mention) {
+  OpenTable*& table = mentions_[&mention];
+  if (table == nullptr) table = &openTables_.emplace_back();
+  return *table;
+}
+
 void Translation::endSurvey() {
-  isSurvey_ = false;
   aliases_ = helpers_ = 0;
+  for (OpenTable& table : openTables_) {
+    for (const ast::Name& name : table.shared) {
+      if (asked_.contains(name.folded)) addRead(table, pathOf(name.text), Presence::Optional);
+    }
+  }
+  isSurvey_ = false;
+}
+
+ast::Path Translation::pathOf(std::string_view name) const {
+  ast::Path path;
+  for (const auto part : std::views::split(name, '.')) {
+    const std::string text(part.begin(), part.end());
+    path.push_back({text, fold(text)});
+  }
+  return path;
+}
+
+void Translation::addRead(OpenTable& table, const ast::Path& path, Presence presence) const {
+  if (!isSurvey_) return;
+  if (table.spellings.insert(dotted(path)).second) table.reads.push_back(path);
+  table.presence[ast::oneName(path).folded] = std::min(table.presenceOf(path), presence);
 }
 
 ColumnId Translation::add(Column column) {
@@ -55,12 +92,17 @@ Sql Translation::read(ColumnId id) {
 }
 
 Translation::Candidates Translation::candidatesFor(const Scope& scope, PathView qualifier, PathView name) const {
+  const ast::Name whole = ast::oneName(name);
   Candidates candidates;
   for (const size_t place : scope.placesOf({})) {
     const Field& field = scope.fields[place];
     if ((field.hidden && qualifier.empty()) || !qualifies(qualifier, field.qualifier)) continue;
-    for (const auto& [table, taken] : (*this)[field.id].remainders) {
-      if (!isCovered(fold(dotted(name)), taken)) candidates.emplace_back(&(*this)[field.id], table);
+    for (const auto& [table, taken, prefix] : (*this)[field.id].remainders) {
+      if (!whole.folded.starts_with(prefix) || isCovered(whole.folded, taken)) continue;
+      const bool isSplit = prefix.empty() && (name.size() > 1 || whole.quoted);
+      ast::Path path = isSplit ? ast::Path(name.begin(), name.end()) : pathOf(whole.text.substr(prefix.size()));
+      if (!ast::isAtOrUnder(path[0], ast::helperField()))
+        candidates.push_back({&(*this)[field.id], table, std::move(path)});
     }
   }
   return candidates;
@@ -71,11 +113,13 @@ Type Translation::declaredType(const OpenTable& table, PathView name) const {
 }
 
 bool Translation::isCertain(const OpenTable& table, PathView name) const {
-  return table.readNames.contains(fold(dotted(name))) || declaredType(table, name) != Kind::Null;
+  return table.presenceOf(name) == Presence::Required || declaredType(table, name) != Kind::Null;
 }
 
 /// A column of unknown type may be a ROW.
-std::optional<ColumnId> Translation::findField(const Scope& scope, PathView path) {
+std::optional<ColumnId> Translation::findField(const Scope& scope, PathView written) {
+  const ast::Path parts = written.size() == 1 && !written[0].quoted ? pathOf(written[0].text) : ast::Path();
+  const PathView path = parts.empty() ? written : parts;
   for (size_t length = path.size(); --length > 0;) {
     const Field* field = scope.find(path.first(length));
     if (field == nullptr || !read(field->id).isUnknown()) continue;
@@ -86,27 +130,30 @@ std::optional<ColumnId> Translation::findField(const Scope& scope, PathView path
   return std::nullopt;
 }
 
-std::optional<ColumnId> Translation::find(const Scope& scope, PathView path) {
+std::optional<ColumnId> Translation::find(const Scope& scope, PathView path, Presence presence) {
+  for (size_t split = 0; split < path.size(); ++split) asked_.insert(ast::oneName(path.subspan(split)).folded);
   if (const auto id = binder_.findColumn(scope, path)) return id;
   for (size_t split = path.size(); split-- > 0;) {
     if (const auto id = split == 0 ? findField(scope, path) : std::nullopt) return id;
-    const PathView name = path.subspan(split);
-    Candidates candidates = candidatesFor(scope, path.first(split), name);
+    const Candidates candidates = candidatesFor(scope, path.first(split), path.subspan(split));
     if (candidates.empty()) continue;
-    const auto isOfFirst = [&](const auto& candidate) { return candidate.first == candidates[0].first; };
-    const bool isOneRest = std::ranges::all_of(candidates, isOfFirst);
-    Column column{candidates[0].first->relation, name[0].text, fieldsText(name.subspan(1))};
-    column.type = declaredType(*candidates[0].second, name);
-    for (const auto& [rest, table] : candidates) {
+    const Candidate& first = candidates[0];
+    const bool isJoined =
+        std::ranges::any_of(candidates, [&](const Candidate& other) { return other.rest != first.rest; });
+    const auto isOfOtherTable = [&](const Candidate& other) { return other.table->sql != first.table->sql; };
+    if (!isJoined && std::ranges::any_of(candidates, isOfOtherTable))
+      presence = std::max(presence, Presence::InSomeTable);
+    Column column{first.rest->relation};
+    for (const auto& [rest, table, name] : candidates) {
       if (rest->relation != column.relation) column.relation.clear();
+      if (column.type == Kind::Null) column.type = declaredType(*table, name);
       // Among the tables of a join, only Trino can tell which one has it.
-      if (!isOneRest) table->needsAllColumns = true;
-      if (!isOneRest && column.type == Kind::Null) column.type = declaredType(*table, name);
-      const auto isSpelledSo = [&](const ast::Path& known) { return dotted(known) == dotted(name); };
-      if (!isOneRest || std::ranges::any_of(table->reads, isSpelledSo)) continue;
-      table->reads.emplace_back(name.begin(), name.end());
-      table->readNames.insert(fold(dotted(name)));
+      table->needsAllColumns = table->needsAllColumns || isJoined;
+      if (!isJoined) addRead(*table, name, presence);
     }
+    const ast::Path place = isJoined ? first.path : first.table->placeOf(first.path);
+    column.name = place[0].text;
+    column.fields = fieldsText(PathView(place).subspan(1));
     return add(std::move(column));
   }
   return std::nullopt;
@@ -115,19 +162,38 @@ std::optional<ColumnId> Translation::find(const Scope& scope, PathView path) {
 std::optional<ColumnId> Translation::findCertain(const Scope& scope, PathView path) {
   if (const auto id = binder_.findColumn(scope, path)) return id;
   const bool certain = std::ranges::any_of(candidatesFor(scope, {}, path),
-                                           [&](const auto& candidate) { return isCertain(*candidate.second, path); });
+                                           [&](const Candidate& each) { return isCertain(*each.table, each.path); });
   return certain ? find(scope, path) : std::nullopt;
 }
 
-void Translation::assumeAbsent(const Scope& scope, const ast::Name& name) {
-  for (const auto& [rest, table] : candidatesFor(scope, {}, {&name, 1})) table->assumedAbsent[name.folded] = name.text;
+bool Translation::mayBeMissing(const ast::Name& name) const {
+  return std::ranges::any_of(openTables_, [&](const OpenTable& table) {
+    return table.presence.contains(name.folded) && table.presenceOf({&name, 1}) != Presence::Required;
+  });
 }
 
-ColumnId Translation::without(ColumnId rest, std::string_view name) {
+std::optional<ColumnId> Translation::findShared(const Scope& scope, const ast::Name& name) {
+  if (const Field* field = scope.find({&name, 1})) return field->id;
+  for (const auto& [rest, table, path] : candidatesFor(scope, {}, {&name, 1}))
+    table->shared.push_back(ast::oneName(path));
+  return findField(scope, {&name, 1});
+}
+
+void Translation::assumeAbsent(const Scope& scope, const ast::Name& name) {
+  for (const auto& [rest, table, path] : candidatesFor(scope, {}, {&name, 1})) {
+    if (path.size() == 1) table->assumedAbsent[path[0].folded] = path[0].text;
+  }
+}
+
+ColumnId Translation::without(ColumnId rest, const ast::Name& name) {
+  const bool isRenamed = !(*this)[rest].remainders[0].prefix.empty();
+  if (!isRenamed && ast::isAtOrUnder(name, ast::helperField())) return rest;
+  if (!name.quoted && name.text.find('.') != std::string::npos)
+    needColumns(concat("changing the field `", name.text, "` of `*`"), name.span);
   Column column = (*this)[rest];
   bool isNew = false;
-  for (Remainder& remainder : column.remainders) isNew = remainder.taken.insert(fold(name)).second || isNew;
-  if (isNew) column.dropped.emplace_back(name);
+  for (Remainder& remainder : column.remainders) isNew = remainder.taken.insert(name.folded).second || isNew;
+  if (isNew) column.dropped.push_back(name.text);
   return add(std::move(column));
 }
 

@@ -12,16 +12,28 @@
 
 namespace rowrex::trino {
 
+/// How sure a read is that its column exists, the surest first. Where it does not, the read is NULL.
+enum class Presence : uint8_t { Required, InSomeTable, Optional };
+
 /// What the survey learns of one mention of a table whose columns are not known.
 struct OpenTable {
+  /// In the catalog, and as SQL.
   std::string name;
+  std::string sql;
   /// In each spelling.
   std::vector<ast::Path> reads;
-  /// In upper case.
-  std::set<std::string> readNames;
+  std::set<std::string> spellings;
+  /// By names in upper case.
+  std::map<std::string, Presence> presence;
   /// The translation is right only if the table has no column of these names.
   std::map<std::string, std::string> assumedAbsent;
+  /// Columns that another table of a union has, and that this one gives too if the query reads them.
+  std::vector<ast::Name> shared;
   bool needsAllColumns = false;
+
+  Presence presenceOf(PathView read) const;
+  /// Where Trino finds a read: a column that may be missing is read from a stand-in.
+  ast::Path placeOf(PathView read) const;
 };
 
 /// Which of an open table's columns a `*` stands for.
@@ -29,6 +41,8 @@ struct Remainder {
   OpenTable* table = nullptr;
   /// Not these, in upper case.
   std::set<std::string> taken;
+  /// What the query has put before their names, in upper case and with its dot.
+  std::string prefix;
 };
 
 /// The columns of a relation as Trino sees them, in order. Some have no name in the query.
@@ -57,6 +71,9 @@ struct Column {
   std::string text() const;
 };
 
+/// Whether the name, or one that it is a field of, is among them.
+bool isCovered(const std::string& name, const std::set<std::string>& names);
+
 /// What the writing of all parts of one query shares.
 class Translation {
  public:
@@ -69,7 +86,8 @@ class Translation {
 
   bool isSurvey() const { return isSurvey_; }
   void endSurvey();
-  OpenTable& openTable(const ast::Source& mention) { return openTables_[&mention]; }
+  OpenTable& openTable(const ast::Source& mention);
+  const std::deque<OpenTable>& openTables() const { return openTables_; }
 
   std::string newAlias() { return "t" + std::to_string(++aliases_); }
   std::string newHelperName() { return "_helper" + std::to_string(++helpers_); }
@@ -79,14 +97,20 @@ class Translation {
   /// Loads a source table's column, to learn its type.
   Sql read(ColumnId id);
 
+  /// Without quotes, a name's dots lead into a ROW.
+  ast::Path pathOf(std::string_view name) const;
   /// Takes a name that nothing else explains for a column of an open table.
-  std::optional<ColumnId> find(const Scope& scope, PathView path);
+  std::optional<ColumnId> find(const Scope& scope, PathView path, Presence presence = Presence::Required);
   /// The same, but only if something else has shown that the column exists.
   std::optional<ColumnId> findCertain(const Scope& scope, PathView path);
+  /// Whether the name is that of a column which some open table may lack.
+  bool mayBeMissing(const ast::Name& name) const;
+  /// For a column that another part of a union has. An open table is taken to have it only if the query reads it.
+  std::optional<ColumnId> findShared(const Scope& scope, const ast::Name& name);
   /// Makes the query fail on Trino if an open table turns out to have this column.
   void assumeAbsent(const Scope& scope, const ast::Name& name);
   /// The rest without a column that it may have.
-  ColumnId without(ColumnId rest, std::string_view name);
+  ColumnId without(ColumnId rest, const ast::Name& name);
 
   bool hasRest(const Scope& scope) const;
   /// For where all columns count, or their places.
@@ -99,22 +123,32 @@ class Translation {
   int allRowsReaders = 0;
 
  private:
-  /// The open tables that may have the column, with the rest that each belongs to.
-  using Candidates = std::vector<std::pair<const Column*, OpenTable*>>;
+  /// An open table that may have a column.
+  struct Candidate {
+    const Column* rest;
+    OpenTable* table;
+    /// The column's name there.
+    ast::Path path;
+  };
+  using Candidates = std::vector<Candidate>;
 
+  void addRead(OpenTable& table, const ast::Path& path, Presence presence) const;
   Candidates candidatesFor(const Scope& scope, PathView qualifier, PathView name) const;
   Type declaredType(const OpenTable& table, PathView name) const;
   bool isCertain(const OpenTable& table, PathView name) const;
-  std::optional<ColumnId> findField(const Scope& scope, PathView path);
+  std::optional<ColumnId> findField(const Scope& scope, PathView written);
 
   Binder& binder_;
   Settings settings_;
   bool isSurvey_ = true;
-  std::map<const ast::Source*, OpenTable> openTables_;
+  std::deque<OpenTable> openTables_;
+  std::map<const ast::Source*, OpenTable*> mentions_;
   /// The first is never used, so that an id of 0 means none.
   std::deque<Column> columns_{1};
   /// The tables and names of source columns whose types have not been asked for.
   std::map<ColumnId, std::pair<std::string, std::string>> unloaded_;
+  /// The names that have been looked up, in upper case.
+  std::set<std::string> asked_;
   size_t aliases_ = 0;
   size_t helpers_ = 0;
 };
