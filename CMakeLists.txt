@@ -33,7 +33,8 @@ target_link_libraries(rowrex PUBLIC header_libraries PRIVATE rowrex_parser)
 
 if(EMSCRIPTEN)
   # What runs once a query is built for size, and what runs once a row for speed.
-  file(GLOB front_end CONFIGURE_DEPENDS src/syntax/*.cpp src/syntax/hamelin/*.cpp src/plan/*.cpp src/translate/*.cpp src/*.cpp)
+  file(GLOB front_end CONFIGURE_DEPENDS src/syntax/*.cpp src/syntax/hamelin/*.cpp src/plan/*.cpp src/translate/*.cpp
+       src/inspect/*.cpp src/pattern/*graph.cpp src/pattern/*dfa*.cpp src/pattern/minimize.cpp src/*.cpp)
   set_source_files_properties(${front_end} PROPERTIES COMPILE_OPTIONS -Oz)
   add_subdirectory(wasm)
 else()

@@ -78,6 +78,9 @@ afterMatch : AFTER MATCH SKIP_ (PAST LAST ROW | TO NEXT ROW | TO (FIRST | LAST)?
 subset : name '=' nameList ;
 definition : name AS expression ;
 
+// Where `engine.automata` starts, for a pattern without a query.
+barePattern : (PATTERN '(' alternation ')' | alternation) EOF ;
+
 alternation : concatenation ('|' concatenation)* ;
 concatenation : factor* ;
 factor : atom (quantifier reluctant='?'?)? ;

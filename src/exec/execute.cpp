@@ -85,6 +85,13 @@ class Executor {
   std::optional<Matches> matches_;
 };
 
+void runSubqueries(const plan::Query& query, RunContext& context) {
+  for (const plan::Subquery& subquery : query.subqueries) {
+    const Relation rows = Executor(context).run(*subquery.root);
+    subquery.result->fill(rows.size(), subquery.value != nullptr ? evaluate(*subquery.value, rows, context) : nullptr);
+  }
+}
+
 }  // namespace
 
 Relation runFilter(const plan::Filter& op, Relation input, RunContext& context) {
@@ -107,11 +114,13 @@ Segments arrange(const Relation& input, const Exprs& partitionBy, std::span<cons
   return segments;
 }
 
+Relation executePart(const plan::Query& query, const plan::Node& node, RunContext& context) {
+  runSubqueries(query, context);
+  return Executor(context).run(node);
+}
+
 QueryResult execute(const plan::Query& query, RunContext& context) {
-  for (const plan::Subquery& subquery : query.subqueries) {
-    const Relation rows = Executor(context).run(*subquery.root);
-    subquery.result->fill(rows.size(), subquery.value != nullptr ? evaluate(*subquery.value, rows, context) : nullptr);
-  }
+  runSubqueries(query, context);
   Executor executor(context);
   const Relation output = executor.run(*query.root);
   context.limits().checkOutputRows(output.size());

@@ -10,6 +10,10 @@ Segments arrange(const Relation& input, const Exprs& partitionBy, std::span<cons
 
 Relation runFilter(const plan::Filter& op, Relation input, RunContext& context);
 Relation runProject(const plan::Project& op, Relation input, RunContext& context);
+
+/// The output of one node of a query's plan.
+Relation executePart(const plan::Query& query, const plan::Node& node, RunContext& context);
+
 Relation runRecognize(const plan::Recognize& op, Relation input, Matches& matches, RunContext& context);
 Relation runAggregate(const plan::Aggregate& op, const Relation& input, RunContext& context);
 Relation runWindow(const plan::Window& op, Relation input, RunContext& context);

@@ -12,12 +12,13 @@
 namespace rowrex {
 
 Backtracker::Backtracker(const MatchClause& clause, const Relation& input, bool retestRows, Viability& viability,
-                         RunContext& context)
+                         RunContext& context, SearchObserver* observer)
     : clause_(clause),
       automaton_(clause.pattern->forward),
       retestRows_(retestRows),
       viability_(viability),
       context_(context),
+      observer_(observer),
       match_(clause, input, context),
       tests_(makeTests(retestRows)),
       memo_(clause, valuesOfVariables(), input.size()),
@@ -88,7 +89,8 @@ Outcome Backtracker::walk(const Attempt& attempt, const Reach* reach, Buffer<Lab
   }
   const Frame from = resumes ? *undecided_ : Frame{attempt.startPosition(), 0};
   undecided_.reset();
-  const Outcome outcome = search(attempt, reach, from);
+  const Outcome outcome =
+      observer_ == nullptr ? search<false>(attempt, reach, from) : search<true>(attempt, reach, from);
   if (outcome != Outcome::Undecided) memo_.endAttempt(steps_ - stepsBeforeAttempt_);
   if (outcome == Outcome::Found) labels.append(match_.labels());
   return outcome;
@@ -103,7 +105,9 @@ inline bool Backtracker::isViable(const Reach* reach, PositionId position, RowId
   return false;
 }
 
+template <bool kIsObserved>
 Outcome Backtracker::search(const Attempt& attempt, const Reach* reach, Frame at) {
+  if constexpr (kIsObserved) observer_->onBegin(attempt);
   auto [position, tried] = at;
   for (RowId row = match_.end();;) {
     if (steps_ > nextAccounting_) [[unlikely]]
@@ -113,7 +117,9 @@ Outcome Backtracker::search(const Attempt& attempt, const Reach* reach, Frame at
     if (tried < successors.size() && row < attempt.limit) {
       const PositionId next = successors[tried++];
       ++steps_;
-      if (isViable(reach, next, row)) outcome = take(next, row);
+      const bool viable = (kIsObserved && !observer_->prunes) || isViable(reach, next, row);
+      if (viable) outcome = take(next, row);
+      if constexpr (kIsObserved) observer_->onTry(next, row, viable, outcome == Outcome::Found);
       if (outcome == Outcome::Found) {
         frames_.push_back({std::exchange(position, next), std::exchange(tried, 0)});
         ++row;
@@ -123,6 +129,7 @@ Outcome Backtracker::search(const Attempt& attempt, const Reach* reach, Frame at
       --tried;
     } else {
       outcome = outcomeOfStopping(attempt, automaton_[position], row);
+      if constexpr (kIsObserved) observer_->onStop(position, row, outcome == Outcome::Found);
     }
     if (outcome == Outcome::Undecided) undecided_ = {position, tried};
     if (outcome != Outcome::None || frames_.empty()) return outcome;
@@ -176,6 +183,7 @@ Outcome Backtracker::test(Test& test, PositionId position, RowId row) {
 
 /// With all rows known, the backward pass might never have let the walk get here.
 Outcome Backtracker::raiseOrWait(const Value& failure, PositionId position, RowId row) {
+  if (observer_ != nullptr) return Outcome::None;
   if (!attempt_.mayTakeNewRows || !viability_.blockAt(row).dfa->isOpenAfter(viability_.states()[row], position))
     failure.raise();
   return Outcome::Undecided;

@@ -2,6 +2,7 @@
 
 #include "match/failure_memo.h"
 #include "match/reach.h"
+#include "match/search_observer.h"
 #include "match/viability.h"
 
 namespace rowrex {
@@ -11,7 +12,7 @@ class Backtracker {
  public:
   /// `retestRows` is for when row conditions have failed: testing them again raises the error, if the walk gets there.
   Backtracker(const MatchClause& clause, const Relation& input, bool retestRows, Viability& viability,
-              RunContext& context);
+              RunContext& context, SearchObserver* observer = nullptr);
 
   /// Appends the labels of the most preferred way to the attempt's goal, if there is one. `reach`, if given, rules out
   /// paths in place of the backward pass. An attempt that was undecided goes on from where it stood.
@@ -47,11 +48,13 @@ class Backtracker {
   std::vector<Test> makeTests(bool retestRows);
   std::vector<std::vector<size_t>> valuesOfVariables() const;
 
+  /// Built twice, so that a search without an observer has no trace of one.
+  template <bool kIsObserved>
   [[gnu::noinline]] Outcome search(const Attempt& attempt, const Reach* reach, Frame at);
   bool isViable(const Reach* reach, PositionId position, RowId row);
 
-  Outcome take(PositionId position, RowId row);
-  Outcome test(Test& test, PositionId position, RowId row);
+  [[gnu::always_inline]] inline Outcome take(PositionId position, RowId row);
+  [[gnu::always_inline]] inline Outcome test(Test& test, PositionId position, RowId row);
   [[gnu::noinline]] Outcome raiseOrWait(const Value& failure, PositionId position, RowId row);
   const Value* keep(const Value& failure);
   bool usesMemoAt(PositionId position) const {
@@ -64,6 +67,7 @@ class Backtracker {
   bool retestRows_;
   Viability& viability_;
   RunContext& context_;
+  SearchObserver* observer_;
   PartialMatch match_;
   Arena scratch_;
   Value failure_;

@@ -147,6 +147,19 @@ Outcome Matcher::match(Attempt attempt, Buffer<Label>& labels) {
   return followReach(attempt, completions, labels);
 }
 
+Outcome Matcher::retrace(Attempt attempt, SearchObserver& observer) {
+  bound(attempt);
+  Reach* reach = deadlines_ && observer.prunes ? &workspace_->completions : nullptr;
+  if (reach != nullptr) reach->prepare(attempt);
+  Buffer<Label> labels;
+  return Backtracker(clause_, input_, true, viability_, context_, &observer).walk(attempt, reach, labels);
+}
+
+std::span<const SetWord> Matcher::viableAt(RowId row) {
+  const BackwardDfa& dfa = *viability_.blockAt(row).dfa;
+  return dfa.setOf(viability_.states()[row]);
+}
+
 Outcome Matcher::followDfa(const Attempt& attempt, Buffer<Label>& labels) {
   const size_t before = labels.size();
   labels.reserve(before + (attempt.limit - attempt.start));

@@ -40,6 +40,14 @@ class Matcher {
   /// Where the search goes on after a match.
   RowId resumeAfter(RowId start, std::span<const Label> labels) const;
 
+  // For a trace.
+  /// Appends the labels of an attempt that SHOW TIMEOUT MATCHES reports, at a start without a match.
+  Outcome timeOut(Attempt attempt, Buffer<Label>& labels);
+  /// Makes an attempt from any row by backtracking, and tests even the conditions that the backward pass has decided.
+  Outcome retrace(Attempt attempt, SearchObserver& observer);
+  /// The backward DFA's state at a row. It lasts until the matcher is next used.
+  std::span<const SetWord> viableAt(RowId row);
+
   // For a stream.
   /// What the search has worked out in one partition, and could work out again.
   struct Workspace {
@@ -77,7 +85,6 @@ class Matcher {
   void bound(Attempt& attempt);
   Outcome followDfa(const Attempt& attempt, Buffer<Label>& labels);
   Outcome followReach(const Attempt& attempt, Reach& reach, Buffer<Label>& labels);
-  Outcome timeOut(Attempt attempt, Buffer<Label>& labels);
   Backtracker& backtracker();
 
   const MatchClause& clause_;

@@ -14,6 +14,7 @@
 
 #include "core/limits.h"
 #include "core/text.h"
+#include "pattern/fragment.h"
 
 namespace rowrex {
 namespace {
@@ -22,7 +23,8 @@ using Op = Nfa::Op;
 
 class NfaBuilder {
  public:
-  explicit NfaBuilder(const Pattern& pattern) : whole_(pattern.span) {
+  NfaBuilder(const Pattern& pattern, std::vector<Fragment>& fragments, size_t mostFragments)
+      : whole_(pattern.span), fragments_(fragments), mostFragments_(mostFragments) {
     nfa_.start = build(pattern, add({.op = Op::Accept, .span = pattern.span}));
   }
 
@@ -39,6 +41,15 @@ class NfaBuilder {
   }
 
   StateId build(const Pattern& pattern, StateId next) {
+    const StateId before = nfa_.states.size();
+    const StateId entry = buildPart(pattern, next);
+    const StateId after = nfa_.states.size();
+    if (fragments_.size() < mostFragments_ && after > before)
+      fragments_.push_back({&pattern, entry, next, before, after});
+    return entry;
+  }
+
+  StateId buildPart(const Pattern& pattern, StateId next) {
     // Repeats of `()` add no state, so the visits need a bound of their own.
     if (++visits_ > kMaxNfaStates * 8) refuseLargePattern(whole_);
     switch (pattern.op) {
@@ -141,13 +152,22 @@ class NfaBuilder {
 
   Nfa nfa_;
   Span whole_;
+  std::vector<Fragment>& fragments_;
+  size_t mostFragments_;
   size_t visits_ = 0;
   int exclusions_ = 0;
 };
 
 }  // namespace
 
-Nfa buildNfa(const Pattern& pattern) { return NfaBuilder(pattern).finish(); }
+Nfa buildNfa(const Pattern& pattern, std::vector<Fragment>& fragments, size_t mostFragments) {
+  return NfaBuilder(pattern, fragments, mostFragments).finish();
+}
+
+Nfa buildNfa(const Pattern& pattern) {
+  std::vector<Fragment> none;
+  return buildNfa(pattern, none, 0);
+}
 
 void refuseLargePattern(Span span) {
   limitError("pattern_too_large", "the pattern is too large once its repeats and PERMUTEs are written out", span,

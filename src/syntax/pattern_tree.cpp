@@ -64,16 +64,20 @@ ast::RowPattern TreeBuilder::rowPattern(Sql::RowPatternContext* context, Sql::Me
     }
     result.measures.push_back({name(*measure->getStop()), expression(measure->expression())});
   }
-  Variables variables{result.variables};
-  result.pattern = alternation(context->alternation(), variables);
-  result.pattern.span = spanOf(context->alternation());
-  compilePattern(result, patternBytes_);
+  readPattern(context->alternation(), result);
   checkVariableCount(result.variables.size() + context->subset().size(), spanOf(context));
   for (auto* subset : context->subset()) result.subsets.push_back({name(subset->name()), names(subset->nameList())});
   for (auto* definition : context->definition()) {
     result.definitions.push_back({name(definition->name()), expression(definition->expression())});
   }
   return result;
+}
+
+void TreeBuilder::readPattern(Sql::AlternationContext* context, ast::RowPattern& into) {
+  Variables variables{into.variables};
+  into.pattern = alternation(context, variables);
+  into.pattern.span = spanOf(context);
+  compilePattern(into, patternBytes_);
 }
 
 ast::AfterMatch TreeBuilder::afterMatch(Sql::AfterMatchContext* context) {

@@ -15,6 +15,8 @@ class TreeBuilder {
   explicit TreeBuilder(Host& host) : host_(host) {}
 
   std::shared_ptr<const ast::Query> query(Sql::QueryContext* context);
+  /// Sets the pattern and its variables, and compiles it.
+  void readPattern(Sql::AlternationContext* context, ast::RowPattern& into);
   size_t patternBytes() const { return patternBytes_; }
 
  private:

@@ -20,9 +20,12 @@ export interface AutomataOptions extends Pick<QueryOptions, 'language' | 'timeCo
 }
 
 export interface PatternToken {
+  /** A `keyword` is any word but a variable: PERMUTE, or an alias in Hamelin, where its dataset is the variable. */
   kind: 'variable' | 'number' | 'keyword' | 'symbol';
   text: string;
   span: SourceSpan;
+  /** Of a variable: its name as in `variables`. */
+  variable?: string;
 }
 
 export interface PatternNode {
@@ -74,7 +77,7 @@ export interface Graph<State = GraphState, Transition = GraphTransition, Step = 
   start: number;
   states: State[];
   transitions: Transition[];
-  /** How it was built, in order. */
+  /** How it was built, in order. An NFA that is cut short has none. */
   steps: Step[];
   /** Whether it was cut short at `maxStates`. What it has is right, but not all. */
   truncated: boolean;
