@@ -58,6 +58,12 @@ std::string Engine::translate(const QueryText& text, Catalog& catalog, RunOption
                           {now, text.timeColumn, std::move(isFlat)});
 }
 
+Trace Engine::trace(const QueryText& text, Catalog& catalog, RunOptions options, const TraceRequest& request) {
+  RunContext context(host_, std::move(options));
+  const auto query = compile(text);
+  return traceOf({text.text, *query, *bind(*query, catalog, context)}, request, context);
+}
+
 void Engine::defineFunction(const UserFunction& function) {
   if (function.name == "count" || isContextualFunction(function.name)) {
     inputError("invalid_function", concat("`", function.name, "` has a meaning of its own in patterns or windows"),

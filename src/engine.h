@@ -5,6 +5,7 @@
 
 #include "exec/execute.h"
 #include "expr/user_functions.h"
+#include "inspect/trace.h"
 #include "plan/catalog.h"
 #include "syntax/parse.h"
 #include "translate/trino/translate.h"
@@ -26,6 +27,7 @@ class Engine {
   /// SQL that gives the same result on Trino.
   std::string translate(const QueryText& text, Catalog& catalog, RunOptions options, trino::IsFlat isFlat);
   Host& host() const { return host_; }
+  Trace trace(const QueryText& text, Catalog& catalog, RunOptions options, const TraceRequest& request);
   void defineFunction(const UserFunction& function);
 
  private:

@@ -8,6 +8,7 @@
 #include "engine.h"
 #include "export.h"
 #include "import.h"
+#include "inspection.h"
 #include "js_host.h"
 #include "js_stream.h"
 
@@ -54,6 +55,20 @@ class JsEngine {
           engine_.translate(query, tables, runOptionsOf(options), [&](const auto& table, const auto& column) {
             return isFlat(toJsString(table), toJsString(column)).isTrue();
           }));
+    });
+  }
+
+  val automata(const val& written, const val& request) {
+    const QueryText query = queryTextOf(written);
+    return guarded(query.text,
+                   [&] { return toJsString(describeAutomata(query, automataRequestOf(request), host_).dump()); });
+  }
+
+  val trace(const val& written, val catalog, const val& options, const val& request) {
+    const QueryText query = queryTextOf(written);
+    return guarded(query.text, [&] {
+      JsCatalog tables(std::move(catalog));
+      return exportTrace(engine_.trace(query, tables, runOptionsOf(options), traceRequestOf(request, tables)));
     });
   }
 
@@ -107,6 +122,8 @@ EMSCRIPTEN_BINDINGS(rowrex) {
       .function("stream", &JsEngine::stream)
       .function("explain", &JsEngine::explain)
       .function("translate", &JsEngine::translate)
+      .function("automata", &JsEngine::automata)
+      .function("trace", &JsEngine::trace)
       .function("defineFunction", &JsEngine::defineFunction)
       .function("settle", &JsEngine::settle);
 }

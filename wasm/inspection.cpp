@@ -42,11 +42,11 @@ TraceRequest traceRequestOf(const val& request, Catalog& catalog) {
   return result;
 }
 
-val exportTrace(const Trace& trace) {
+val exportTrace(Trace trace) {
   val exported = val::object();
   exported.set("head", toJsString(trace.head));
   exported.set("steps", toJsString(trace.steps));
-  exported.set("keys", exportResult(trace.partitionKeys, {}));
+  exported.set("keys", exportResult(std::move(trace.partitionKeys), {}));
   return exported;
 }
 

@@ -12,6 +12,6 @@ AutomataRequest automataRequestOf(const val& request);
 /// The partition's keys come as parameters.
 TraceRequest traceRequestOf(const val& request, Catalog& catalog);
 
-val exportTrace(const Trace& trace);
+val exportTrace(Trace trace);
 
 }  // namespace rowrex::wasm

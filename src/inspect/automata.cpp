@@ -40,7 +40,8 @@ class Outline {
   json describeTokens(std::span<const Span> spans) const {
     json tokens = json::array();
     auto leaf = leaves_.begin();
-    for (const Span span : spans) {
+    for (size_t i = 0; i < spans.size(); ++i) {
+      const Span span = spans[i];
       while (leaf != leaves_.end() && (*leaf)->span.end <= span.begin) ++leaf;
       const std::string_view text = source_.textOf(span);
       const bool isName = std::string_view("()|,.=^$*+?{}-").find(text[0]) == std::string_view::npos;
@@ -48,7 +49,9 @@ class Outline {
       token["kind"] = isDigit(text[0]) ? "number" : (isName ? "keyword" : "symbol");
       token["text"] = text;
       token["span"] = source_.describe(span);
-      if (isName && leaf != leaves_.end() && (*leaf)->span.begin <= span.begin) {
+      if (!isName || leaf == leaves_.end() || span.begin < (*leaf)->span.begin) continue;
+      // A pattern that is one variable has the span of all that is around it, as in `PERMUTE(A)`.
+      if (span.end == (*leaf)->span.end || source_.textOf(spans[i + 1]) != "(") {
         token["kind"] = "variable";
         token["variable"] = variables_[(*leaf)->variable];
       }

@@ -1,10 +1,19 @@
 import { queryTextOf, runOptionsOf } from './arguments.js';
+import type { Automata, AutomataOptions } from './automata-types.js';
 import { unwrap } from './boundary.js';
 import { RunCatalog } from './catalog.js';
 import { describeValue, inputError } from './errors.js';
 import type { Explanation } from './explanation.js';
 import { FilterTranslator } from './filter.js';
 import { Host } from './host.js';
+import {
+  automataRequestOf,
+  automataRules,
+  decodeTrace,
+  type ExportedTrace,
+  traceRequestOf,
+  traceRules,
+} from './inspection.js';
 import { Loader } from './loader.js';
 import type { CoreEngine, ExportedResult, Module, Outcome, RunOptions } from './module.js';
 import {
@@ -22,6 +31,7 @@ import { isRecord, sourceOf } from './source.js';
 import { Stream } from './stream.js';
 import { checkStream, type StreamOptions } from './stream-options.js';
 import { Table } from './table.js';
+import type { Trace, TraceOptions } from './trace-types.js';
 import { TranslatedTables, type TranslateOptions } from './translate.js';
 import type {
   AggregateSpec,
@@ -42,9 +52,9 @@ export interface PreparedQuery<R = Row> {
 
 type CoreCall<T> = (catalog: RunCatalog, options: RunOptions) => Outcome<T>;
 
-function checkQuery(text: string, options: QueryOptions): void {
+function checkQuery(text: string, options: QueryOptions, rules = queryRules): void {
   checkQueryText(text);
-  checkOptions(options, queryRules, 'the options');
+  checkOptions(options, rules, 'the options');
   if (options.limits) checkOptions(options.limits, limitRules, '`limits`');
 }
 
@@ -126,6 +136,31 @@ export class Engine {
     const translate: CoreCall<string> = (catalog, run) =>
       this.#core.translate(queryTextOf(text, options), given.around(catalog), run, given.isFlat);
     return this.#withTables(given.tables, options, options.params ?? {}, translate, true);
+  }
+
+  /**
+   * A pattern's tokens, tree and automata, with the steps that build them. It takes a bare pattern or a whole query.
+   * @example engine.automata('(A | B)* A B B').minimalDfa.states.length // 4
+   * @throws {RowrexError}
+   */
+  automata(patternOrQuery: string, options: AutomataOptions = {}): Automata {
+    checkQueryText(patternOrQuery, 'pattern or query');
+    checkOptions(options, automataRules, 'the options');
+    const query = queryTextOf(patternOrQuery, options);
+    return JSON.parse(this.#host.during(() => unwrap(this.#core.automata(query, automataRequestOf(options)))));
+  }
+
+  /**
+   * Says why a query's pattern does or does not match from one row, with each step of the search.
+   * @example engine.trace(sql, { prices }, { partition: { symbol: 'ACME' }, startRow: 3 }).summary
+   * @throws {RowrexError}
+   */
+  trace(text: string, tables: Tables = {}, options: TraceOptions = {}): Trace {
+    checkQuery(text, options, traceRules);
+    const [request, params] = traceRequestOf(options);
+    const trace: CoreCall<ExportedTrace> = (catalog, run) =>
+      this.#core.trace(queryTextOf(text, options), catalog, run, request);
+    return decodeTrace(this.#withTables(tables, options, params, trace), this.#reader);
   }
 
   /**

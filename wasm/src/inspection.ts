@@ -2,8 +2,8 @@
 import type { AutomataOptions } from './automata-types.js';
 import { rowBuilder } from './decode.js';
 import { inputError } from './errors.js';
-import type { ExportedResult } from './module.js';
 import { queryRules, type Rules } from './options.js';
+import type { ResultReader } from './read-result.js';
 import { isRecord } from './source.js';
 import type { Trace, TraceOptions } from './trace-types.js';
 import type { Params } from './types.js';
@@ -19,7 +19,8 @@ export interface InspectionRequest extends Omit<TraceOptions, 'partition'> {
 export interface ExportedTrace {
   head: string;
   steps: string;
-  keys: ExportedResult;
+  /** The address of a result. */
+  keys: number;
 }
 
 function wholeNumber(least: number, most: number): Rules[string] {
@@ -80,6 +81,7 @@ export function traceRequestOf({ partition, ...options }: TraceOptions): [Inspec
   ];
 }
 
-export function decodeTrace({ head, steps, keys }: ExportedTrace): Trace {
-  return { ...JSON.parse(head), partition: rowBuilder(keys.columns)(0), steps: JSON.parse(steps) };
+export function decodeTrace({ head, steps, keys }: ExportedTrace, reader: ResultReader): Trace {
+  const partition = rowBuilder(reader.read(keys).columns)(0);
+  return { ...JSON.parse(head), partition, steps: JSON.parse(steps) };
 }

@@ -1,4 +1,5 @@
 // The WebAssembly module. wasm/bindings.cpp is its other half.
+import type { ExportedTrace, InspectionRequest } from './inspection.js';
 
 /** `error` is JSON. */
 export type Outcome<T> = { value: T; error?: undefined } | { error: string };
@@ -134,6 +135,9 @@ export interface CoreEngine {
     options: RunOptions,
     isFlat: (table: string, column: string) => boolean,
   ): Outcome<string>;
+  /** Gives JSON. */
+  automata(query: QueryText, request: InspectionRequest): Outcome<string>;
+  trace(query: QueryText, catalog: Catalog, options: RunOptions, request: InspectionRequest): Outcome<ExportedTrace>;
   defineFunction(
     name: string,
     args: readonly string[],

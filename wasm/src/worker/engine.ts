@@ -1,9 +1,11 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import type { Automata, AutomataOptions } from '../automata-types.js';
 import type { Explanation } from '../explanation.js';
 import type { DnfOptions, DnfTuple, FilterOptions, ParameterizedPsql, PsqlOptions } from '../filter.js';
 import { checkOptions, queryRules } from '../options.js';
 import type { Result } from '../result.js';
 import type { StreamOptions } from '../stream-options.js';
+import type { Trace, TraceOptions } from '../trace-types.js';
 import type { TranslateOptions } from '../translate.js';
 import type { AggregateSpec, FunctionSpec, Params, QueryOptions, ReadOptions, Row, SourceData } from '../types.js';
 import { callOf, definitionOf, type Role } from './arguments.js';
@@ -82,6 +84,14 @@ export class WorkerEngine {
     call.request.keepAs = ++this.#lastHandle;
     await this.#connection.call(call);
     return new WorkerStream(this.#connection, call);
+  }
+
+  automata(patternOrQuery: string, options: AutomataOptions & Abortable = {}): Promise<Automata> {
+    return this.#call('automata', ['value', patternOrQuery], ['options', options]);
+  }
+
+  trace(text: string, tables: WorkerTables = {}, options: TraceOptions & Abortable = {}): Promise<Trace> {
+    return this.#call('trace', ['value', text], ['tables', tables], ['options', options]);
   }
 
   async table(data: SourceData, options: ReadOptions & Abortable = {}): Promise<WorkerTable> {
