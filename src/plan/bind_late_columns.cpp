@@ -7,6 +7,7 @@
 #include "expr/casts.h"
 #include "plan/bind_fields.h"
 #include "plan/match_expr_binder.h"
+#include "syntax/field_names.h"
 
 namespace rowrex {
 namespace {
@@ -18,7 +19,8 @@ std::optional<ColumnId> columnOfPart(Binder& binder, const Scope& part, const Fi
     if (part.fields[place].name == field.name || (places.size() == 1 && !hasTwin)) return part.fields[place].id;
   }
   const ast::Name name{field.name, field.folded, true};
-  return part.openTables.empty() ? std::nullopt : binder.findColumn(part, {&name, 1});
+  if (part.openTables.empty() || ast::isAtOrUnder(name, ast::helperField())) return std::nullopt;
+  return binder.findColumn(part, {&name, 1});
 }
 
 void passOpenTables(const Scope& input, const Scope::OpenTable::Derive* derive, Scope& output) {

@@ -124,6 +124,7 @@ test("a Hamelin MATCH pushes its datasets' conditions", () => {
   const two = `DEF a = FROM logins | WHERE NOT ok; DEF b = FROM sales | WHERE total > 9;
     MATCH a+ b AGG c = count() BY user | WHERE user == 'ann' | SELECT c`;
   const { logins, sales } = engine.explain(two, { logins: [], sales: [] }, { language: 'hamelin' }).tables;
+  assert.deepEqual(logins.columns, ['ok', 'timestamp', 'user']);
   assert.deepEqual([logins.filter, sales.filter], ["ok = FALSE AND user = 'ann'", "total > 9 AND user = 'ann'"]);
 });
 
