@@ -38,6 +38,7 @@ ColumnRequest columnRequestOf(const val& request) {
   if (!type.empty() && !result.type)
     inputError("unknown_type", concat("no type `", type, "`, which `types` gives for ", result.label),
                suggestType(type));
+  result.isTypeAssumed = request["isTypeAssumed"].isTrue();
   const std::string order = textOr(request["dateOrder"]);
   if (order == "dmy") result.dateOrder = DateOrder::DayFirst;
   if (order == "mdy") result.dateOrder = DateOrder::MonthFirst;

@@ -94,7 +94,8 @@ Column doubleColumn(NumberReading reading, Texts cells, const ColumnRequest& req
     if (reading.forms[row] == Form::Real) continue;
     const bool isHuge = reading.forms[row] == Form::HugeInteger;
     const double real = isHuge ? std::bit_cast<double>(number) : static_cast<double>(number);
-    if ((isHuge || !isExactAsDouble(number)) && request.type != Kind::Double && formatReal(real) != cells[row]) {
+    if ((isHuge || !isExactAsDouble(number)) && (request.type != Kind::Double || request.isTypeAssumed) &&
+        formatReal(real) != cells[row]) {
       request.refuse(cells[row], row, "would be rounded",
                      "read the column as text or as double with the `types` option");
     }
@@ -148,9 +149,14 @@ std::optional<Column> readNumbers(Texts cells, const CellStyle& style, const Col
     if (style.areStrings && !style.areFirstOfMany && areEquallyLong(cells) && std::ranges::all_of(cells, isAllDigits))
       return std::nullopt;
   }
+  if (const auto code = request.isTypeAssumed ? std::ranges::find_if(cells, isCode) : cells.end();
+      code != cells.end()) {
+    request.refuse(*code, code - cells.begin(), "would lose its first character as a number",
+                   "read the column as text with the `types` option");
+  }
   NumberReading reading = readWithSomeMark(cells, style, request);
-  if (!request.type && !reading.unit.empty() && !isCurrencySign(reading.unit)) {
-    if (areEquallyLong(cells)) return std::nullopt;
+  if ((!request.type || request.isTypeAssumed) && !reading.unit.empty() && !isCurrencySign(reading.unit)) {
+    if (!request.type && !style.areFirstOfMany && areEquallyLong(cells)) return std::nullopt;
     request.refuse(cells[reading.firstWithUnit], reading.firstWithUnit, "is a number with a unit",
                    "read the column as double, without the unit, or as text with the `types` option");
   }

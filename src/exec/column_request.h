@@ -19,6 +19,8 @@ struct ColumnRequest {
   DateOrder dateOrder = DateOrder::Unknown;
   /// For errors, as in "in row 3". Without it, a row is named by its index.
   std::function<std::string(RowId)> placeOf;
+  /// Whether the type is only that of a stream's earlier rows, and so no licence to drop anything.
+  bool isTypeAssumed = false;
 
   std::string place(RowId row) const { return placeOf ? placeOf(row) : concat("at index ", row); }
 

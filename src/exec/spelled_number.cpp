@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string>
 
 #include "core/number.h"
@@ -79,7 +80,8 @@ bool isUnit(std::string_view text) {
 std::optional<SpelledNumber> numberOf(std::string_view plain, std::string_view unit) {
   if (const auto integer = parseInteger(plain)) return SpelledNumber{*integer, Form::Integer, unit};
   const auto real = parseReal(plain);
-  if (!real) return std::nullopt;
+  // An exponent out of range, as in the hash `12e34567`, makes no number.
+  if (!real || (std::isinf(*real) && isDigit(plain.back()))) return std::nullopt;
   const bool isWhole = std::ranges::all_of(plain.substr(1), isDigit) && plain.front() != '.';
   return SpelledNumber{std::bit_cast<Cell>(*real), isWhole ? Form::HugeInteger : Form::Real, unit};
 }

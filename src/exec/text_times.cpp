@@ -64,6 +64,15 @@ bool isTimeInSomeOrder(std::string_view text) {
          parseTime(text, DateOrder::YearFirst);
 }
 
+/// As in `2024-03-10 14:05 CST`, which is Chicago, China or Cuba.
+bool isTimeWithZoneLetters(std::string_view text) {
+  const size_t space = text.rfind(' ');
+  if (space == std::string_view::npos || text.find(':') > space) return false;
+  const std::string_view zone = text.substr(space + 1);
+  return zone.size() <= 5 && std::ranges::all_of(zone, isAsciiLetter) && zone.ends_with('T') &&
+         isTimeInSomeOrder(text.substr(0, space));
+}
+
 }  // namespace
 
 std::vector<std::string_view> sampleTexts(size_t rows, const std::function<std::string_view(RowId)>& textAt) {
@@ -80,7 +89,8 @@ std::vector<std::string_view> sampleTexts(size_t rows, const std::function<std::
 }
 
 bool isMostlyTimes(Texts sample) {
-  const size_t times = std::ranges::count_if(sample, isTimeInSomeOrder);
+  const size_t times = std::ranges::count_if(
+      sample, [](std::string_view text) { return isTimeInSomeOrder(text) || isTimeWithZoneLetters(text); });
   return times > 0 && times >= 2 * (sample.size() - times);
 }
 
@@ -92,6 +102,10 @@ Column readTimes(Texts texts, const ColumnRequest& request, std::string_view str
     if (isTimeInSomeOrder(stray)) {
       request.refuse(stray, reading.unread, "has its day, month and year in another order than expected",
                      "correct it, or set the `dateOrder` option to the order of the whole column");
+    }
+    if (isTimeWithZoneLetters(stray)) {
+      request.refuse(stray, reading.unread, "names its zone by letters that do not fix an offset",
+                     "write an offset such as -05:00, or read the column as text with the `types` option");
     }
     if (request.type) request.refuse(stray, reading.unread, concat("is no ", request.type->name()));
     request.refuse(stray, reading.unread, "is not a date like the others", std::string(strayAdvice));

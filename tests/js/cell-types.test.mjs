@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { Readable } from 'node:stream';
 import { test } from 'node:test';
 import { readBatches, readTable } from 'rowrex/io';
 import { bytesOf, columnsOf, refusalOf, typesOf } from './file-support.mjs';
@@ -28,6 +29,7 @@ test('a type comes from the whole column, and loses nothing', async () => {
     [['1.2.10', '1.3.11'], 'varchar'],
     [['113803', '373450', 'A/5 21171', '330877', 'PC 17599', '17463', 'PP 9549'], 'varchar'],
     [['4G', '5G'], 'varchar'],
+    [['12e34567', '98e76543'], 'varchar'],
     [['4th', '10th'], 'varchar'],
     [['', ''], 'unknown', [null, null]],
   ]) {
@@ -107,6 +109,7 @@ test('what could be read two ways names column, row and the option that settles 
       ['9', '10', 'ca. 11'],
     ],
     [fileOf(['n/a', 'n/a', '1', 'n/a']), /'n\/a' in row 1.*`nulls`/, { nulls: ['n/a'] }, [null, null, 1, null]],
+    [fileOf(['3/10/2024 9:05 CST']), /row 1.*zone.*`types`/, { types: { x: 'text' } }, ['3/10/2024 9:05 CST']],
     [fileOf(['1', '#DIV/0!']), /'#DIV\/0!' in row 2/, { nulls: ['#DIV/0!'] }, [1, null]],
     [fileOf(['$1', '$2', '€3']), /'€3' in row 3/, { types: { x: 'text' } }, ['$1', '$2', '€3']],
     [fileOf(['9 kg', '10.5 kg']), /'9 kg' in row 1.*unit.*`types`/, { types: { x: 'double' } }, [9, 10.5]],
@@ -142,4 +145,19 @@ test('whole numbers at the start of a stream leave room for fractions, unless th
     engine.table(t).columns.map(({ type }) => type),
     ['double', 'bigint', 'unknown'],
   );
+});
+
+test('later batches of a stream are read as the first, and lose nothing by it', async () => {
+  const streamed = async (cells, options) => {
+    const chunks = ['id,x\n', ...cells.map((cell) => `1,${cell}\n`)].map(bytesOf);
+    const stream = engine.stream('SELECT x FROM t MATCH_RECOGNIZE (ALL ROWS PER MATCH PATTERN (A))', options);
+    const values = [];
+    for await (const { x } of stream.transform(readBatches(Readable.from(chunks)))) values.push(x);
+    return values;
+  };
+  assert.deepEqual(await streamed(['', 'NA', '10', '10.5']), [null, null, 10, 10.5]);
+  assert.deepEqual(await streamed(['A1', '007', 'NA']), ['A1', '007', 'NA']);
+  assert.deepEqual(await streamed(['10001', '00501'], { types: { x: 'varchar' } }), ['10001', '00501']);
+  for (const cell of ['00501', '9007199254740993', '5 kg', 'many'])
+    await assert.rejects(streamed(['10001', cell]), new RegExp(`column \`x\`.*'${cell}' in row 2 \\(line 3\\)`));
 });

@@ -51,6 +51,7 @@ const FORMS = {
   'a title with commas, above decimal commas': `Prices, March, final\n${DECIMAL_COMMAS}`,
   'a title as wide as the table': `Prices,,,,,,\n,,,,,,\n${CLEAN}`,
   'export details': `Exported:,2024-04-01\nAccount:,12,EUR\n\n${CLEAN}`,
+  'export details right above the names': `Account,12\nCurrency,EUR\n${CLEAN}`,
   comments: `# made by a script, with care\n# second line\n${CLEAN}`,
   'groups above the names': `Trade,,Amounts,,Other,,\n${CLEAN}`,
   'spaces around separators': CLEAN.replace(/,(?! )/g, ' , '),
@@ -121,6 +122,10 @@ test('repeated and missing names get names of their own', async () => {
 
 test('headers are found above one column, above no rows, and where they are years', async () => {
   assert.deepEqual(await columnsOf('name\nAnn\nBo; Cy\nDi\n'), { name: ['Ann', 'Bo; Cy', 'Di'] });
+  assert.deepEqual(await columnsOf('price\n1,5\n2\n3,25\n'), { price: [1.5, 2, 3.25] });
+  assert.deepEqual(await columnsOf('Prices\n\nprice\n1\n2\n'), { price: [1, 2] });
+  assert.deepEqual(await columnsOf('name,2023,10%\nx,5,6\n'), { name: ['x'], 2023: [5], '10%': [6] });
+  assert.deepEqual(await columnsOf(`${'\n'.repeat(500_000)}0,1\n5,6\n`), { 0: [5], 1: [6] });
   assert.deepEqual(await typesOf('a;b\n'), ['unknown', 'unknown']);
   assert.deepEqual(await columnsOf('"Source","WDI",\n\n"Country","1960","1961",\n"Aruba","1","2",\n'), {
     Country: ['Aruba'],
@@ -156,8 +161,16 @@ test('what would lose or invent rows is refused with its line, and an option set
       { a: ['x'], b: [2], c: [3] },
     ],
     ['x,1\ny,2\n', /'1' in line 1.*`header`/, { header: false }, { column1: ['x', 'y'], column2: [1, 2] }],
+    ['1,2\n3,4\n', /'1' in line 1/, { header: false }, { column1: [1, 3], column2: [2, 4] }],
+    ['a,b\n1,2\n\nc,d,e\n3,4,5\n6,7,8\n', /3 cells in line 4/, { header: 4 }, { c: [3, 6], d: [4, 7], e: [5, 8] }],
     ['run,7\na,b\n1,2\n', /'7' in line 1/, { header: 2 }, { a: [1], b: [2] }],
     ['a,b\n1,"x\n2,y\n', /line 2 that is never closed.*`quotes`/, { quotes: false }, { a: [1, 2], b: ['"x', 'y'] }],
+    [
+      '"Big" sales\na,b\nc,"d"\ne,f\ng,h\n',
+      /line 1 that is not closed/,
+      { header: 2 },
+      { a: ['c', 'e', 'g'], b: ['d', 'f', 'h'] },
+    ],
     ['a\tb\n"x" y\t1\n', /line 2 that is not closed/, { quotes: false }, { a: ['"x" y'], b: [1] }],
     [
       Buffer.from('a\n\xcc\xee\xf1\xea\xe2\xe0\n', 'latin1'),

@@ -52,7 +52,16 @@ export class Loader {
 
   /** The caller must delete the handle. */
   load(values: Values, label: string, type: string | undefined, resident = false): ColumnHandle {
-    const request = this.#request(label, type);
+    return this.#load(values, this.#request(label, type), resident);
+  }
+
+  /** For later rows of a stream, whose first ones had this type. */
+  loadMore(values: Values, label: string, type: string | undefined): ColumnHandle {
+    const request = { ...this.#request(label, type), isTypeAssumed: type !== undefined };
+    return this.#load(values, request, false);
+  }
+
+  #load(values: Values, request: ColumnRequest, resident: boolean): ColumnHandle {
     if (isPacked(values) && 'style' in values) request.placeOf = (row) => placeOf(values.style.origin, row);
     const raw = this.#encode(values, request);
     try {

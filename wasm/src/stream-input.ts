@@ -97,10 +97,10 @@ export class StreamInput {
     const values = this.#source.columns.get(name)?.();
     if (!values) return undefined;
     // The core checks plain values against the type of the first ones. A file's cells have to be read as that type.
-    const handle =
-      isDeclared || isPacked(values)
-        ? this.loader.load(values, label, isDeclared ? type : looserThan(type))
-        : encodeColumn(this.module, values, label);
+    let handle: ColumnHandle;
+    if (isDeclared) handle = this.loader.load(values, label, type);
+    else if (isPacked(values)) handle = this.loader.loadMore(values, label, looserThan(type));
+    else handle = encodeColumn(this.module, values, label);
     this.#handles.push(handle);
     return handle;
   }

@@ -16,7 +16,7 @@ export interface Layout {
 /** The earlier wins a tie, since commas are also decimal marks. */
 const DELIMITERS = ['\t', ';', '|', ','];
 
-const looksLikeValue = (cell: string): boolean => /^[-+$€£(]?\.?\d[\d\s.,:/TZeE%)+-]*$/.test(cell);
+const looksLikeValue = (cell: string): boolean => /^[-+$€£(]?\.?\d[\d\s.,:/TZeE)+-]*$/.test(cell);
 const filled = ({ cells }: CsvRecord): number => cells.filter((cell) => cell !== '').length;
 const isComment = ({ cells }: CsvRecord): boolean => /^#(\s|#|\w+:)/.test(cells[0] as string);
 const hasValues = (record: CsvRecord | undefined): boolean => record?.cells.some(looksLikeValue) ?? false;
@@ -39,22 +39,27 @@ interface Above {
   mostFilled: number;
   mostCells: number;
   areComments: boolean;
+  /** Whether one has only values, as in a table. */
+  anyRow: boolean;
 }
 
 /** Whether those are a title, notes or the names of groups of columns. */
 function isPreamble(above: Above, header: CsvRecord, firstRow: CsvRecord | undefined): boolean {
   const { first, last, mostFilled, mostCells } = above;
   if (above.areComments && !isComment(header) && first.cells.length !== header.cells.length) return true;
+  if (above.anyRow) return false;
   const isSetOff = last.line + 1 < header.line;
   const namesValues = (): boolean => !hasValues(header) && hasValues(firstRow);
-  if (isSetOff && hasValues(first) && namesValues()) return true;
+  if (isSetOff && (hasValues(first) || header.cells.length === 1) && namesValues()) return true;
   const names = filled(header);
   if (mostFilled >= names) return false;
   // A header whose first name is missing, as pandas writes it, is not a title.
   if (mostFilled === 1 && (first.cells[0] !== '' || header.cells.length > 2)) return true;
+  if (first.cells[0]?.endsWith(':')) return true;
   const isWider = mostCells < header.cells.length;
   if (isSetOff) return isWider || !hasValues(header);
-  return (mostFilled * 3 < names * 2 && namesValues()) || (isWider && mostFilled + 1 < names && !hasValues(header));
+  if (namesValues()) return isWider || mostFilled * 3 < names * 2;
+  return isWider && mostFilled + 1 < names && !hasValues(header);
 }
 
 function headerIndex(records: CsvRecord[]): number {
@@ -71,14 +76,23 @@ function headerIndex(records: CsvRecord[]): number {
       mostFilled: Math.max(above?.mostFilled ?? 0, filled(record)),
       mostCells: Math.max(above?.mostCells ?? 0, record.cells.length),
       areComments: (above?.areComments ?? true) && isComment(record),
+      anyRow: above?.anyRow || (record.cells.length > 1 && record.cells.every(looksLikeValue)),
     };
   });
   return start;
 }
 
 function layoutWith(delimiter: string, head: string, firstLine: number, options: FileOptions): Layout {
-  const all = recordsOf(head, firstLine, delimiter, options.quotes).records.filter(({ cells }) => !isBlank(cells));
-  const records = options.header === undefined ? all.slice(headerIndex(all)) : all;
+  const { records: parsed, misquotedLine = Number.POSITIVE_INFINITY } = recordsOf(
+    head,
+    firstLine,
+    delimiter,
+    options.quotes,
+  );
+  const all = parsed.filter(({ cells }) => !isBlank(cells));
+  const start = options.header === undefined ? headerIndex(all) : 0;
+  // A stray quote may have swallowed rows, so what has one is not skipped as a title.
+  const records = all.slice(misquotedLine < (all[start]?.line ?? 0) ? 0 : start);
   const cells = records[0]?.cells ?? [];
   const fitting = records.filter((record) => record.cells.length === cells.length).length;
   const isTable = cells.length > 1 && (records.length === all.length || (fitting > 1 && fitting * 2 > records.length));
@@ -86,15 +100,20 @@ function layoutWith(delimiter: string, head: string, firstLine: number, options:
   return { delimiter, names, records, fitting: isTable ? fitting : 0 };
 }
 
-/** `head` starts at line 1. `usual` is the separator if none makes a table of several columns. */
-export function layoutOf(head: string, options: FileOptions, usual: string): Layout {
+/** `usual` is the separator if none makes a table of several columns. */
+export function layoutOf(head: string, headLine: number, options: FileOptions, usual: string): Layout {
   const declared = /^"?sep=(.)"?[,;\t]*\n/i.exec(head);
-  const skipped = options.header ? options.header - 1 : Number(declared !== null);
-  const lines = head.split('\n').slice(skipped).join('\n');
-  const given = options.delimiter ?? declared?.[1];
-  const fallback = layoutWith(given ?? usual, lines, skipped + 1, options);
+  const skipped = options.header ? options.header - headLine : Number(declared !== null);
+  const [title = '', ...below] = head.split('\n').slice(skipped);
+  const lines = [title, ...below].join('\n');
+  const isOneColumn = !/[,;\t|]/.test(title) && below.every((line) => /^(-?[\d.]+(,\d+)?)?$/.test(line));
+  const given =
+    options.delimiter ?? declared?.[1] ?? (isOneColumn && below.some((line) => line.includes(',')) ? ';' : undefined);
+  const fallback = layoutWith(given ?? usual, lines, headLine + skipped, options);
   const others = given ? [] : DELIMITERS.filter((each) => lines.includes(each));
-  const layouts = others.map((each) => (each === usual ? fallback : layoutWith(each, lines, skipped + 1, options)));
+  const layouts = others.map((each) =>
+    each === usual ? fallback : layoutWith(each, lines, headLine + skipped, options),
+  );
   return layouts.reduce((a, b) => (b.fitting > a.fitting ? b : a), {
     ...fallback,
     fitting: given ? fallback.fitting : 0,
@@ -108,16 +127,13 @@ export function checkHeader({ names, records: [header, firstRow] }: Layout, opti
   const namesValues = names.some(
     (name, index) => !looksLikeValue(name) && looksLikeValue(firstRow?.cells[index] ?? ''),
   );
-  // Years, or the positions of columns.
-  const areSeries =
-    values.length > 1 &&
-    values.every(
-      (value, i) =>
-        /^\d+$/.test(value) &&
-        (i === 0 || Number(value) - Number(values[i - 1]) === Number(values[1]) - Number(values[0])),
-    );
+  const isYear = (cell = ''): boolean => /^(18|19|20)\d\d$/.test(cell);
+  const areYears = names.every(
+    (name, index) => !looksLikeValue(name) || (isYear(name) && !isYear(firstRow?.cells[index])),
+  );
+  const arePositions = values.length > 1 && values.every((value, index) => value === String(index));
   const areDates = values.length > 2 && values.every((value) => /^\d+[-/]\d+/.test(value));
-  if (values.length === 0 || namesValues || (areSeries && values[0] !== values[1]) || areDates) return;
+  if (namesValues || areYears || arePositions || areDates) return;
   throw fileError(
     options,
     `has '${values[0]}' in line ${header.line}, where the names of its columns belong`,

@@ -102,22 +102,29 @@ export class CsvReader implements TextReader {
   }
 
   #findLayout(isEnd: boolean): void {
+    if (!this.options.header) this.#skipLines(countLines(/^[\s,;]*/.exec(this.#unread)?.[0] ?? ''));
     const wanted = HEAD_LINES + (this.options.header || 0);
     const isWhole = isEnd || countLines(this.#unread) >= wanted;
     if (!isWhole && !this.inBatches) return;
     const head = isWhole ? `${this.#unread.split('\n', wanted).join('\n')}\n` : this.#unread;
-    let layout = layoutOf(head, this.options, this.usualDelimiter);
-    if (layout.records.length === 0) layout = layoutOf(this.#unread, this.options, this.usualDelimiter);
+    let layout = layoutOf(head, this.#line, this.options, this.usualDelimiter);
+    if (layout.records.length === 0) layout = layoutOf(this.#unread, this.#line, this.options, this.usualDelimiter);
     // A slow stream goes on as soon as it has shown a full header and a row, or else several lines.
-    const isPlain = layout.fitting > 1 && !layout.names.slice(1, -1).includes('');
+    const { fitting, names } = layout;
+    const isDoubtful = fitting < 2 || names.slice(1, -1).includes('') || names.some((name) => /^\d/.test(name));
+    const isPlain = this.options.header !== undefined || !isDoubtful;
     if (layout.records.length < (isWhole || isPlain ? 1 : 4)) return;
     checkHeader(layout, this.options);
     this.#layout = layout;
     this.#likelyDecimal = likelyDecimalMark(layout);
+    this.#skipLines((layout.records[0] as CsvRecord).line - this.#line);
+  }
+
+  #skipLines(count: number): void {
     let start = 0;
-    for (; this.#line < (layout.records[0] as CsvRecord).line; this.#line++)
-      start = this.#unread.indexOf('\n', start) + 1;
+    for (let line = 0; line < count; line++) start = this.#unread.indexOf('\n', start) + 1;
     this.#unread = this.#unread.slice(start);
+    this.#line += count;
   }
 
   #readRecords({ delimiter, names }: Layout): void {

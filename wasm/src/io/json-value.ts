@@ -6,7 +6,6 @@ import type { FileOptions } from './options.js';
 
 /** It may also match inside a string, which only costs time. */
 const LONG_INTEGER = /[:,[]\s*-?\d{16,}\s*[,\]}]/;
-const STRING_OR_NOT_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity/g;
 
 function exactNumber(text: string): number | bigint {
   const number = Number(text);
@@ -14,8 +13,15 @@ function exactNumber(text: string): number | bigint {
 }
 
 /** Python writes these by default, though JSON has no such numbers. */
-const withFiniteWords = (text: string): string =>
-  text.replace(STRING_OR_NOT_FINITE, (word) => (word === 'NaN' ? 'null' : word === 'Infinity' ? '1e999' : word));
+function withFiniteWords(text: string): string {
+  if (!/NaN|Infinity/.test(text)) return text;
+  let isInString = false;
+  return text.replace(/\\.|"|NaN|Infinity/g, (token) => {
+    if (token === '"') isInString = !isInString;
+    if (isInString || !/^[NI]/.test(token)) return token;
+    return token === 'NaN' ? 'null' : '1e999';
+  });
+}
 
 /** `firstLine` is where the text starts in its file. */
 export function parseJson(text: string, firstLine: number, options: FileOptions): unknown {
@@ -31,6 +37,10 @@ export function parseJson(text: string, firstLine: number, options: FileOptions)
     if (error instanceof RangeError) throw fileError(options, 'is nested too deeply');
     const [, problem, position] = /^(.*?)(?: at position (\d+))?$/s.exec((error as Error).message) ?? [];
     const line = firstLine + countLines(standard.trimEnd().slice(0, Number(position ?? 0)));
-    throw fileError(options, `is not valid JSON in line ${line}: ${problem}`);
+    throw fileError(
+      options,
+      `is not valid JSON in line ${line}: ${problem}`,
+      problem?.startsWith('Expected end') ? 'put several records in an array, or each on a line of its own' : undefined,
+    );
   }
 }

@@ -1,6 +1,6 @@
 // Picks the reader for a text file, and feeds it.
 import type { FileTable } from '../packed.js';
-import { fileError } from './errors.js';
+import { fileError, reading } from './errors.js';
 import { type Lines, lineRuns, linesOf } from './lines.js';
 import type { FileOptions } from './options.js';
 
@@ -50,7 +50,9 @@ export async function* textTables(
     const start = reader ? undefined : runs.find(({ text }) => /\S/.test(text));
     if (start) reader = await readerFor(start.text, options, inBatches);
     if (!reader) continue;
-    for (const lines of waiting.splice(0)) reader.add(lines);
+    await reading('a table', options, () => {
+      for (const lines of waiting.splice(0)) reader?.add(lines);
+    });
     const table = inBatches ? reader.take() : undefined;
     if (table?.numRows) yield table;
     anyTable ||= Boolean(table?.numRows);
@@ -61,7 +63,7 @@ export async function* textTables(
     if (!/^(jsonl|ndjson)$/.test(options.format ?? extensionOf(options) ?? '')) throw fileError(options, 'is empty');
     reader = await readerFor('', options, inBatches);
   }
-  reader.end();
+  await reading('a table', options, () => reader.end());
   const table = reader.take();
   if (table && (table.numRows > 0 || !anyTable)) yield table;
 }
