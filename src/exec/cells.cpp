@@ -92,8 +92,8 @@ class CodeCache {
   static Key endsOf(std::string_view text) {
     Word head = 0;
     Word tail = 0;
-    std::memcpy(&head, text.data(), sizeof(Word));
-    std::memcpy(&tail, text.data() + text.size() - sizeof(Word), sizeof(Word));
+    std::memcpy(&head, &text.front(), sizeof(Word));
+    std::memcpy(&tail, &text[text.size() - sizeof(Word)], sizeof(Word));
     return {head, tail, text.size()};
   }
   static Key keyOf(std::string_view text) {

@@ -244,7 +244,7 @@ test('a line reads the same whatever lines come with it', async () => {
   for (let trial = 0; trial < 1500; trial++) {
     const text = () => Array.from({ length: random(4) }, () => random.pick([...'xxxx" \t,\r\né'])).join('');
     const cell = () => random.pick([text(), `"${text()}"`]);
-    const line = `${cell()},${cell()}${random.pick(['\n', '\r\n'])}`;
+    const line = `${'x'.repeat(random(40))},x\n${cell()},${cell()}${random.pick(['\n', '\r\n'])}`;
     const head = 'a,b\nc,d\n';
     // A quote inside a cell sends all the lines of its chunk to the parser.
     const parsed = await outcomeOf([head, `x"x,x\n${line}`]);

@@ -26,16 +26,35 @@ function isBlankLine(bytes: Uint8Array, start: number, separator: number): boole
   }
 }
 
-/** Notes where cells start. It has no branch, since cells end at unforeseeable places. */
-function tallyCells(bytes: Uint8Array, starts: Uint16Array, tallyOf: Int32Array): number {
+/** A bit for each of the 32 bytes from `start` that is a separator or no higher than a quote, and for a few others. */
+function markedBytes(words: DataView, start: number, separators: number): number {
+  let marks = 0;
+  for (let offset = 0; offset < 32; offset += 4) {
+    const word = words.getInt32(start + offset, true);
+    const differences = word ^ separators;
+    const highBits = (((word - 0x23232323) & ~word) | ((differences - 0x01010101) & ~differences)) & 0x80808080;
+    // The product has the four high bits next to each other.
+    marks |= ((Math.imul(highBits >>> 7, 0x00204081) >>> 21) & 15) << offset;
+  }
+  return marks;
+}
+
+/** Notes where cells start. It hardly branches, since they do so at unforeseeable places. */
+function tallyCells(bytes: Uint8Array, separator: number, starts: Uint16Array, tallyOf: Int32Array): number {
   const size = bytes.length;
+  const words = new DataView(bytes.buffer, bytes.byteOffset, size);
+  const separators = Math.imul(separator, 0x01010101);
   let tally = 0;
   let quoted = 0;
-  for (let at = 0; at < size; at++) {
-    starts[(tally & 0xffff) + 1] = at + 1;
-    const byte = bytes[at] as number;
-    tally = (tally + (tallyOf[quoted + byte] as number)) | 0;
-    quoted ^= ((byte ^ QUOTE) - 1) & QUOTED;
+  for (let start = 0; start < size; start += 32) {
+    let marks = start + 32 <= size ? markedBytes(words, start, separators) : ~(-1 << (size - start));
+    for (; marks !== 0; marks &= marks - 1) {
+      const at = start + 31 - Math.clz32(marks & -marks);
+      const byte = bytes[at] as number;
+      starts[(tally & 0xffff) + 1] = at + 1;
+      tally = (tally + (tallyOf[quoted + byte] as number)) | 0;
+      quoted ^= ((byte ^ QUOTE) - 1) & QUOTED;
+    }
   }
   return tally;
 }
@@ -78,7 +97,7 @@ export function plainBlock(bytes: Uint8Array, delimiter: string, width: number):
   for (const byte of [QUOTE, CARRIAGE_RETURN, LINE_FEED]) tallies[byte] = tallies[QUOTED + byte] = IS_SPECIAL;
   tallies[LINE_FEED] = IS_SPECIAL + ENDS_CELL;
   tallies[separator] = ENDS_CELL;
-  const tally = tallyCells(bytes, scratch, tallies);
+  const tally = tallyCells(bytes, separator, scratch, tallies);
   const cells = tally & 0xffff;
   if (cells % width !== 0 || bytes.at(-1) !== LINE_FEED) return undefined;
   const lineEnds = countLineEnds(bytes, scratch, cells, width, separator);
