@@ -1,8 +1,9 @@
 // The commands, their flags and their help.
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { automata, graphNames } from './automata.js';
 import { explain, filter, filterTargets, translate } from './describe.js';
-import { addQueryFlags, choice, count, duration, typesFlag } from './flags.js';
+import { addQueryFlags, choice, count, duration, languageFlag, typesFlag } from './flags.js';
 import { formats } from './output.js';
 import { query } from './query.js';
 
@@ -80,6 +81,20 @@ export function program(): Command {
   )
     .addHelpText('after', examples('rowrex translate -f dips.sql --to trino'))
     .action(translate);
+
+  rowrex
+    .command('automata')
+    .description("print one of a pattern's automata")
+    .usage("[options] ('PATTERN' | 'QUERY' | -f PATH)")
+    .argument('[operands...]')
+    .option('-f, --file <path>', 'read the pattern or query from a file, or from standard input with -')
+    .addOption(languageFlag())
+    .addOption(choice('--graph <name>', 'the automaton, by default nfa, or all of them in JSON', graphNames))
+    .addOption(choice('--format <name>', 'the output', ['dot', 'mermaid', 'json']).default('dot'))
+    .option('--pattern <number>', "which of a query's patterns, from 0", count)
+    .option('--max-states <number>', 'where a graph is cut short, by default 2000', count)
+    .addHelpText('after', examples("rowrex automata '(A | B)* A B B' --graph minimalDfa | dot -Tsvg > dfa.svg"))
+    .action(automata);
 
   rowrex
     .command('filter')

@@ -58,6 +58,9 @@ function addParameter(text: string, earlier: Pairs<unknown> = {}): Pairs<unknown
 export const choice = (flags: string, description: string, choices: readonly string[]): Option =>
   new Option(flags, description).choices(choices);
 
+export const languageFlag = (): Option =>
+  choice('-l, --language <name>', "the query's language, by default sql", ['sql', 'hamelin']);
+
 export const typesFlag = (): Option =>
   new Option('-t, --types <column=type,...>', 'types for columns, such as zip=varchar,day=date').argParser(addTypes);
 
@@ -65,7 +68,7 @@ export function addQueryFlags(command: Command): Command {
   return command
     .optionsGroup('The query:')
     .option('-f, --file <path>', 'read the query from a file, or from standard input with -')
-    .addOption(choice('-l, --language <name>', "the query's language, by default sql", ['sql', 'hamelin']))
+    .addOption(languageFlag())
     .option('-p, --param <name=value>', 'a value for :name, as JSON or else as text; repeat for more', addParameter)
     .option('--time-column <name>', "Hamelin's time column, by default timestamp")
     .option('--now <time>', 'what now() gives, such as 2024-03-10T14:05')

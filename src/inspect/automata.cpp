@@ -84,6 +84,14 @@ Word wordOf(std::span<const std::vector<std::string>> rows, std::span<const std:
   return word;
 }
 
+/// Each transition spells out its variables, so very long names leave room for fewer.
+size_t stateLimitFor(const ast::RowPattern& pattern, size_t wanted) {
+  constexpr size_t kLongName = 256;
+  size_t longest = 0;
+  for (const ast::Name& name : pattern.variables) longest = std::max(longest, name.key().size());
+  return std::max<size_t>(wanted / (1 + longest / kLongName), 1);
+}
+
 json describe(const ast::RowPattern& pattern, const QueryText& text, const AutomataRequest& request, Host& host) {
   const SourceText source(text.text);
   std::vector<std::string> variables;
@@ -110,8 +118,9 @@ json describe(const ast::RowPattern& pattern, const QueryText& text, const Autom
 
 }  // namespace
 
-Automata::Automata(const ast::RowPattern& pattern, size_t mostStates)
-    : nfa(pattern.pattern, mostStates),
+Automata::Automata(const ast::RowPattern& pattern, size_t maxStates)
+    : mostStates(stateLimitFor(pattern, maxStates)),
+ nfa(pattern.pattern, mostStates),
       subsets(subsetDfa(nfa, mostStates)),
       minimal(minimize(subsets.graph)),
       priority(priorityDfa(nfa, pattern.compiled->forward, mostStates)),

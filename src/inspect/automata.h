@@ -24,8 +24,9 @@ struct AutomataRequest : PatternChoice {
 
 /// All the graphs of one pattern.
 struct Automata {
-  Automata(const ast::RowPattern& pattern, size_t mostStates);
+  Automata(const ast::RowPattern& pattern, size_t maxStates);
 
+  size_t mostStates;
   NfaGraph nfa;
   Dfa subsets;
   MinimalDfa minimal;

@@ -30,7 +30,7 @@ nlohmann::json SourceText::describe(Span span) const {
   if (!span.known()) return nullptr;
   nlohmann::json result;
   result["start"] = offsetOf(span.begin).units;
-  result["end"] = offsetOf(span.end).units;
+  result["end"] = offsetOf(std::max(span.begin, span.end)).units;
   return result;
 }
 

@@ -354,6 +354,7 @@ test('a large graph is cut short to a true piece of itself, and its query still 
     [many, 'priorityDfa'],
     [many, 'backwardDfa'],
     ['(A?){1500}', 'dfa'],
+    [`${'A'.repeat(100_000)}{1500}`, 'dfa'],
   ]) {
     const graph = engine.automata(pattern)[name];
     assert.ok(graph.truncated && graph.states.length <= 2000 && JSON.stringify(graph).length < 20e6, pattern);
@@ -376,6 +377,7 @@ test('DOT and Mermaid draw the graph, and keep names as text', () => {
 
 test('mistakes are refused by name and place', () => {
   for (const [text, options, code, message] of [
+    [' /* none */', {}, 'syntax_error', /the pattern is empty/],
     ['A (B', {}, 'syntax_error', /the pattern ends too early.*add `\)`/],
     ['A + + B', {}, 'syntax_error', /unexpected `\+`/],
     ['A{3,2}', {}, 'invalid_pattern', /lower bound/],

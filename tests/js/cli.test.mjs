@@ -225,3 +225,16 @@ test('every command has help with examples', () => {
   assert.match(printed(['--version']), /^\d+\.\d+\.\d+\n$/);
   assert.equal(rowrex([]).status, 2);
 });
+
+test('automata prints a graph for a pattern or a query, and warns if it is cut short', () => {
+  const pattern = '(A | B)* A B B';
+  const expected = engine.automata(pattern);
+  assert.equal(printed(['automata', pattern]), expected.nfa.dot);
+  assert.deepEqual(JSON.parse(printed(['automata', pattern, '--format', 'json'])), expected);
+  assert.equal(
+    printed(['automata', '-f', '-', '-l', 'hamelin', '--graph', 'minimalDfa', '--format', 'mermaid'], 'MATCH A B+'),
+    engine.automata('A B+').minimalDfa.mermaid,
+  );
+  assert.match(rowrex(['automata', pattern, '--max-states', '3']).stderr, /^warning: nfa is cut short at 3 states/);
+  assert.deepEqual([rowrex(['automata', 'A (']).status, rowrex(['automata', 'A', 'B']).status], [1, 2]);
+});
