@@ -120,7 +120,7 @@ json describe(const ast::RowPattern& pattern, const QueryText& text, const Autom
 
 Automata::Automata(const ast::RowPattern& pattern, size_t maxStates)
     : mostStates(stateLimitFor(pattern, maxStates)),
- nfa(pattern.pattern, mostStates),
+      nfa(pattern.pattern, mostStates),
       subsets(subsetDfa(nfa, mostStates)),
       minimal(minimize(subsets.graph)),
       priority(priorityDfa(nfa, pattern.compiled->forward, mostStates)),

@@ -104,7 +104,8 @@ bool isBarePattern(const QueryText& text) {
 
 ast::RowPattern parseBarePattern(const std::string& text, Host& host) {
   const Tokens tokens(text, Grammar::of<grammar::SqlLexer, PatternParser>());
-  if (tokens.size() == 1) compileError("syntax_error", "the pattern is empty", {}, "write `()` for one that takes no row");
+  if (tokens.size() == 1)
+    compileError("syntax_error", "the pattern is empty", {}, "write `()` for one that takes no row");
   const auto attempt = parseOrExplain(tokens, kPatternAdvice);
   ast::RowPattern pattern;
   TreeBuilder(host).readPattern(attempt->tree()->getRuleContext<PatternParser::AlternationContext>(0), pattern);
