@@ -64,6 +64,12 @@ Trace Engine::trace(const QueryText& text, Catalog& catalog, RunOptions options,
   return traceOf({text.text, *query, *bind(*query, catalog, context)}, request, context);
 }
 
+std::optional<SearchedRows> Engine::partitions(const QueryText& text, Catalog& catalog, RunOptions options) {
+  RunContext context(host_, std::move(options));
+  const auto query = compile(text);
+  return searchedRowsOf(*bind(*query, catalog, context), context);
+}
+
 void Engine::defineFunction(const UserFunction& function) {
   if (function.name == "count" || isContextualFunction(function.name)) {
     inputError("invalid_function", concat("`", function.name, "` has a meaning of its own in patterns or windows"),

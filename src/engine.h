@@ -3,8 +3,8 @@
 #include <list>
 #include <nlohmann/json_fwd.hpp>
 
-#include "exec/execute.h"
 #include "expr/user_functions.h"
+#include "inspect/searched_rows.h"
 #include "inspect/trace.h"
 #include "plan/catalog.h"
 #include "syntax/parse.h"
@@ -28,6 +28,7 @@ class Engine {
   std::string translate(const QueryText& text, Catalog& catalog, RunOptions options, trino::IsFlat isFlat);
   Host& host() const { return host_; }
   Trace trace(const QueryText& text, Catalog& catalog, RunOptions options, const TraceRequest& request);
+  std::optional<SearchedRows> partitions(const QueryText& text, Catalog& catalog, RunOptions options);
   void defineFunction(const UserFunction& function);
 
  private:

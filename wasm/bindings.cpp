@@ -11,6 +11,7 @@
 #include "inspection.h"
 #include "js_host.h"
 #include "js_stream.h"
+#include "partitions.h"
 
 namespace rowrex::wasm {
 namespace {
@@ -72,6 +73,15 @@ class JsEngine {
     });
   }
 
+  val partitions(const val& written, val catalog, const val& options, const val& read) {
+    const QueryText query = queryTextOf(written);
+    return guarded(query.text, [&] {
+      JsCatalog tables(std::move(catalog));
+      std::optional<SearchedRows> found = engine_.partitions(query, tables, runOptionsOf(options));
+      return found ? exportPartitions(std::move(*found), query.text, read) : val::null();
+    });
+  }
+
   val defineFunction(const std::string& name, const val& arguments, const std::string& result, bool isAggregate,
                      bool takesNulls) {
     return guarded({}, [&] {
@@ -124,6 +134,7 @@ EMSCRIPTEN_BINDINGS(rowrex) {
       .function("translate", &JsEngine::translate)
       .function("automata", &JsEngine::automata)
       .function("trace", &JsEngine::trace)
+      .function("partitions", &JsEngine::partitions)
       .function("defineFunction", &JsEngine::defineFunction)
       .function("settle", &JsEngine::settle);
 }

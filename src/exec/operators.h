@@ -14,6 +14,9 @@ Relation runProject(const plan::Project& op, Relation input, RunContext& context
 /// The output of one node of a query's plan.
 Relation executePart(const plan::Query& query, const plan::Node& node, RunContext& context);
 
+/// The clause's input, with source rows, and without the partitions that the rest of the query would drop.
+Relation rowsToSearch(const plan::Recognize& op, Relation input, RunContext& context);
+
 Relation runRecognize(const plan::Recognize& op, Relation input, Matches& matches, RunContext& context);
 Relation runAggregate(const plan::Aggregate& op, const Relation& input, RunContext& context);
 Relation runWindow(const plan::Window& op, Relation input, RunContext& context);

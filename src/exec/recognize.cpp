@@ -30,9 +30,14 @@ Relation withoutUnwantedPartitions(const plan::Recognize& op, const Relation& in
 
 }  // namespace
 
-Relation runRecognize(const plan::Recognize& op, Relation input, Matches& matches, RunContext& context) {
+Relation rowsToSearch(const plan::Recognize& op, Relation input, RunContext& context) {
   if (!input.has(kSourceRow)) input.set(kSourceRow, nullptr);
-  if (!op.partitionFilter.empty() && input.size() > 0) input = withoutUnwantedPartitions(op, input, context);
+  if (!op.partitionFilter.empty() && input.size() > 0) return withoutUnwantedPartitions(op, input, context);
+  return input;
+}
+
+Relation runRecognize(const plan::Recognize& op, Relation input, Matches& matches, RunContext& context) {
+  input = rowsToSearch(op, std::move(input), context);
   Segments partitions = arrange(input, op.partitionBy, op.orderBy, context);
   const Relation ordered = input.arranged(partitions);
   Recognized recognized = recognize(op.clause, ordered, partitions.bounds, context);

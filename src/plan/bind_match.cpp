@@ -158,6 +158,8 @@ Bound bindRecognize(Binder& binder, const ast::Recognize& written, Span span) {
   op.orderBy = ExprBinder(binder, input.scope, "ORDER BY").bindSortKeys(written.orderBy);
   op.clause = bindRowPattern(binder, written.pattern, input.scope, false, op.orderBy, inputColumns);
   op.clause.rowsPerMatch = written.rows;
+  const std::vector<std::string> inputNames = outputNames(input.scope);
+  for (size_t i = 0; i < inputNames.size(); ++i) op.inputNames.emplace(input.scope.fields[i].id, inputNames[i]);
 
   plan::Node* rows = binder.project(input.node, std::move(inputColumns));
   if (written.keepsFirstRow) return withFirstRow(binder, written, binder.add(std::move(op), {rows}), input.scope);

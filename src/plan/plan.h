@@ -59,6 +59,8 @@ struct Recognize {
   MatchClause clause;
   /// Later conditions on the keys alone. A partition that fails one need not be searched.
   Exprs partitionFilter;
+  /// Of the input's columns, read or not.
+  std::map<ColumnId, std::string> inputNames;
 };
 
 struct Aggregate {

@@ -5,6 +5,7 @@ export { Engine, type PreparedQuery } from './engine.js';
 export { type Phase, RowrexError } from './errors.js';
 export type * from './explanation.js';
 export type * from './filter.js';
+export type { Partitions } from './partitions.js';
 export { Result } from './result.js';
 export { Stream } from './stream.js';
 export type { StreamData, StreamLimits, StreamOptions } from './stream-options.js';

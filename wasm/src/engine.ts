@@ -25,6 +25,7 @@ import {
   queryRules,
   readRules,
 } from './options.js';
+import { decodePartitions, type ExportedPartitions, type Partitions } from './partitions.js';
 import { ResultReader } from './read-result.js';
 import { Result } from './result.js';
 import { isRecord, sourceOf } from './source.js';
@@ -161,6 +162,18 @@ export class Engine {
     const trace: CoreCall<ExportedTrace> = (catalog, run) =>
       this.#core.trace(queryTextOf(text, options), catalog, run, request);
     return decodeTrace(this.#withTables(tables, options, params, trace), this.#reader);
+  }
+
+  /**
+   * The rows that a query's last MATCH_RECOGNIZE searches, in their order, to show its matches among. Null without one.
+   * @throws {RowrexError}
+   */
+  partitions(text: string, tables: Tables = {}, options: QueryOptions = {}): Partitions | null {
+    checkQuery(text, options);
+    const partitions: CoreCall<ExportedPartitions | null> = (catalog, run) =>
+      this.#core.partitions(queryTextOf(text, options), catalog, run, (address) => this.#reader.read(address));
+    const exported = this.#withTables(tables, options, options.params ?? {}, partitions);
+    return exported && decodePartitions(exported);
   }
 
   /**

@@ -1,5 +1,6 @@
 // The WebAssembly module. wasm/bindings.cpp is its other half.
 import type { ExportedTrace, InspectionRequest } from './inspection.js';
+import type { ExportedPartitions } from './partitions.js';
 
 /** `error` is JSON. */
 export type Outcome<T> = { value: T; error?: undefined } | { error: string };
@@ -138,6 +139,12 @@ export interface CoreEngine {
   /** Gives JSON. */
   automata(query: QueryText, request: InspectionRequest): Outcome<string>;
   trace(query: QueryText, catalog: Catalog, options: RunOptions, request: InspectionRequest): Outcome<ExportedTrace>;
+  partitions(
+    query: QueryText,
+    catalog: Catalog,
+    options: RunOptions,
+    read: (address: number) => ExportedResult,
+  ): Outcome<ExportedPartitions | null>;
   defineFunction(
     name: string,
     args: readonly string[],

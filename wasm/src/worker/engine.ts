@@ -3,6 +3,7 @@ import type { Automata, AutomataOptions } from '../automata-types.js';
 import type { Explanation } from '../explanation.js';
 import type { DnfOptions, DnfTuple, FilterOptions, ParameterizedPsql, PsqlOptions } from '../filter.js';
 import { checkOptions, queryRules } from '../options.js';
+import type { Partitions } from '../partitions.js';
 import type { Result } from '../result.js';
 import type { StreamOptions } from '../stream-options.js';
 import type { Trace, TraceOptions } from '../trace-types.js';
@@ -88,6 +89,14 @@ export class WorkerEngine {
 
   automata(patternOrQuery: string, options: AutomataOptions & Abortable = {}): Promise<Automata> {
     return this.#call('automata', ['value', patternOrQuery], ['options', options]);
+  }
+
+  partitions(
+    text: string,
+    tables: WorkerTables = {},
+    options: QueryOptions & Abortable = {},
+  ): Promise<Partitions | null> {
+    return this.#call('partitions', ['value', text], ['tables', tables], ['options', options]);
   }
 
   trace(text: string, tables: WorkerTables = {}, options: TraceOptions & Abortable = {}): Promise<Trace> {
