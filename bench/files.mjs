@@ -28,6 +28,14 @@ const FILES = [
   ['ticks.parquet', 'Parquet', WITH_TIMES, 'FORMAT parquet'],
 ];
 
+/** Timed from a small process, since forking this one takes long with all the tables that it holds. @param {string[]} args */
+function processTime(args) {
+  const script = `import { execFileSync } from 'node:child_process';
+    import { medianMs } from ${JSON.stringify(new URL('timing.mjs', import.meta.url))};
+    console.log(await medianMs(() => execFileSync(process.execPath, ${JSON.stringify(args)})));`;
+  return Number(execFileSync(process.execPath, ['--input-type=module'], { input: script, encoding: 'utf8' }));
+}
+
 export async function files() {
   const print = table('Files of 1M rows (ms)', [
     'File',
@@ -49,9 +57,7 @@ export async function files() {
       const path = join(folder, name);
       await duck.run(`COPY (${select}) TO '${path}' (${options})`);
       const duckMs = await medianMs(() => duck.run(`CREATE OR REPLACE TABLE loaded AS FROM '${path}'`));
-      const processMs = await medianMs(() =>
-        execFileSync(process.execPath, [join(root, 'dist/cli.js'), 'query', QUERY, path]),
-      );
+      const processMs = processTime([join(root, 'dist/cli.js'), 'query', QUERY, path]);
       const runningMs = await medianMs(async () =>
         engine.query(QUERY, await readTables({ t: { input: readFileSync(path) } }, { engine, text: QUERY })),
       );
