@@ -25,6 +25,7 @@ export interface ColumnRequest {
   type?: string;
   dateOrder?: string;
   placeOf?: (row: number) => string;
+  isTypeAssumed?: boolean;
 }
 
 /** Where something is in the module's memory. 0 stands for a failure, which {@link Module.takeFailure} describes. */
