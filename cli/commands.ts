@@ -109,5 +109,12 @@ export function program(): Command {
     .addHelpText('after', examples(`rowrex filter "price > 9 and shop in ('a', 'b')" --to psql`))
     .action(filter);
 
+  rowrex
+    .command('playground')
+    .description('serve the playground to this machine')
+    // A browser keeps saved work for each port, so the default is a fixed one.
+    .option('--port <number>', 'the port on 127.0.0.1, or 0 for any free one', count, 7437)
+    .action(async (flags) => (await import('./playground.js')).playground(flags));
+
   return rowrex;
 }

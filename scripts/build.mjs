@@ -6,6 +6,8 @@ import { installNodePackages, installToolchain } from './toolchain.mjs';
 const toolchain = await installToolchain();
 installNodePackages();
 const folder = buildTarget(toolchain, 'wasm', 'rowrex_module');
-// The bundler is among the packages that were just installed.
+// The bundlers are among the packages that were just installed.
 const { bundle } = await import('./bundle.mjs');
 await bundle(join(folder, 'module'));
+const { buildPlayground } = await import('./playground.mjs');
+await buildPlayground();

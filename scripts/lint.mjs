@@ -18,6 +18,8 @@ run(join(root, 'node_modules/.bin/biome'), ['check', fix ? '--write' : '--error-
 
 if (!fix) {
   run(join(root, 'node_modules/.bin/tsc'), ['--noEmit']);
+  await import('./build.mjs'); // the page is checked against the package's declarations
+  run(join(root, 'node_modules/.bin/tsc'), ['--project', 'web']);
   const toolchain = await installToolchain();
   /** @param {string} compiler @param {string[]} args */
   const ask = (compiler, args) => execFileSync(compiler, args, { env: toolchain.env, encoding: 'utf8' }).trim();

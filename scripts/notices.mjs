@@ -27,13 +27,32 @@ function noticeOfPackage(folder) {
   return [`${name} ${version}`, files.map((file) => read(folder, file)).join('\n\n') || stated];
 }
 
-/** @param {string[]} bundledFiles relative to the checkout @returns {string} */
-export function notices(bundledFiles) {
+/** @param {string[]} bundledFiles relative to the checkout @returns {[title: string, text: string][]} */
+function noticesOfPackages(bundledFiles) {
   const packages = new Set(bundledFiles.flatMap((file) => file.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
-  const sections = [
-    ...Object.entries(linked).map(([file, title]) => [title, read('wasm/licenses', file)]),
-    ...[...packages].sort().map(noticeOfPackage),
-  ];
+  return [...packages].sort().map(noticeOfPackage);
+}
+
+/** @param {string} subject @param {string[][]} sections @returns {string} */
+function noticesText(subject, sections) {
   const texts = sections.map(([title, text]) => `${title}\n${'='.repeat(title.length)}\n\n${text}\n`);
-  return ['rowrex includes the following software.\n', ...texts].join('\n\n');
+  return [`${subject} includes the following software.\n`, ...texts].join('\n\n');
+}
+
+/** @param {string[]} bundledFiles @returns {string} */
+export const notices = (bundledFiles) =>
+  noticesText('rowrex', [
+    ...Object.entries(linked).map(([file, title]) => [title, read('wasm/licenses', file)]),
+    ...noticesOfPackages(bundledFiles),
+  ]);
+
+/** The page can be hosted by itself, so its notices repeat the package's. @param {string[]} bundledFiles @returns {string} */
+export function playgroundNotices(bundledFiles) {
+  const own = noticesText('The playground', [
+    ...noticesOfPackages(bundledFiles),
+    ['Graphviz, a part of @viz-js/viz', read('web/licenses/graphviz.txt')],
+    ['Expat, a part of @viz-js/viz', read('web/licenses/expat.txt')],
+    ['rowrex', read('LICENSE')],
+  ]);
+  return `${own}\n\n${read('dist/THIRD-PARTY-NOTICES.txt')}\n`;
 }

@@ -1,4 +1,4 @@
-// Runs the JavaScript tests against the built package, and the Catch2 tests natively.
+// Runs the JavaScript tests against the built package and its playground, and the Catch2 tests natively.
 import { join } from 'node:path';
 import { buildTarget } from './cmake.mjs';
 import { run, runNodeTests } from './process.mjs';
@@ -8,3 +8,5 @@ await import('./build.mjs');
 const toolchain = await installToolchain();
 run(join(buildTarget(toolchain, 'native', 'rowrex_tests'), 'rowrex_tests'), [], { env: toolchain.env });
 runNodeTests('tests/js');
+const { installChromium } = await import('./chromium.mjs');
+runNodeTests('tests/web', { ...process.env, ROWREX_CHROMIUM: installChromium() });

@@ -14,9 +14,9 @@ test('the package runs in Chromium, under a policy that forbids eval', async () 
   assert.deepEqual(rows, [{ k: 'É', n: 3 }]);
 });
 
-test('the page in web/ runs its query, and shows an error as text', async () => {
+test('the example page runs its query, and shows an error as text', async () => {
   await withPackagePage(async (page) => {
-    await page.goto(`${page.url()}web/`);
+    await page.goto(`${page.url()}examples/browser.html`);
     assert.equal(await page.locator('#result:not(:empty)').textContent(), 'began\tbottom\tended\n1\t7\t5\n6\t6\t8');
     await page.fill('#query', 'SELECT "<b>x</b>" FROM prices');
     assert.match(await page.locator('#result').textContent(), /^no column `<b>x<\/b>`/);

@@ -1,0 +1,117 @@
+import { useState } from 'preact/hooks';
+import type { Trace } from 'rowrex/worker';
+import { MOST_STATES } from '../graph/automaton.js';
+import { session } from '../session/client.js';
+import { run, type ShownRun } from '../state/run.js';
+import { selection, selectRow } from '../state/selection.js';
+import { useAnswer } from '../state/use-answer.js';
+import { Icon, IconButton, type IconName } from '../ui/icon.js';
+import { NoRun } from '../ui/no-run.js';
+import { count, Problem, Prose } from '../ui/text.js';
+import { Checks } from './checks.js';
+import type { Tone } from './narration.js';
+import { Stepper } from './stepper.js';
+
+const verdicts: Record<Trace['outcome'], [Tone, IconName, string]> = {
+  match: ['success', 'check', 'A match starts here'],
+  noMatch: ['error', 'close', 'No match starts here'],
+  timeout: ['warning', 'warning', 'The attempt from here times out'],
+  skipped: ['warning', 'last', 'The search skips this row'],
+};
+
+function Verdict({ trace: { outcome, summary, failure, skippedBy } }: { trace: Trace }) {
+  const [tone, icon, title] = verdicts[outcome];
+  const earlier = skippedBy?.rows[0];
+  return (
+    <div class={`verdict ${tone}`} role="status">
+      <h2>
+        <Icon name={icon} />
+        {title}
+      </h2>
+      <p>
+        <Prose text={summary} />
+      </p>
+      {outcome !== 'skipped' && failure && <Checks checks={failure.stops.flatMap(({ check }) => check ?? [])} />}
+      {earlier !== undefined && (
+        <button
+          type="button"
+          onClick={() => selectRow(earlier)}
+        >{`Step through that match, from row ${earlier}`}</button>
+      )}
+    </div>
+  );
+}
+
+function RowPicker({ row, shown: { matches, input } }: { row: number; shown: ShownRun }) {
+  const place = matches?.placeOf[row] ?? -1;
+  const neighbour = (step: number): number | undefined =>
+    place < 0 || !matches ? row + step : matches.rowAt[place + step];
+  const isRow = (other?: number): other is number =>
+    other !== undefined && Number.isInteger(other) && other >= 0 && other < (input?.numRows ?? Infinity);
+  const go = (other?: number): void => void (isRow(other) && selectRow(other));
+  return (
+    <>
+      <label class="inline">
+        <b>Why does row</b>
+        <input
+          type="number"
+          min={0}
+          max={input && input.numRows - 1}
+          value={row}
+          onInput={(event) => go(event.currentTarget.valueAsNumber)}
+        />
+        <b>match, or not?</b>
+      </label>
+      <IconButton icon="back" label="Previous row" isOff={!isRow(neighbour(-1))} onClick={() => go(neighbour(-1))} />
+      <IconButton icon="forward" label="Next row" isOff={!isRow(neighbour(1))} onClick={() => go(neighbour(1))} />
+    </>
+  );
+}
+
+function Debugger({ shown }: { shown: ShownRun }) {
+  const { text, matches, input, outline } = shown;
+  const [prune, setPrune] = useState(false);
+  const row = selection.value.row ?? matches?.rowAt[matches.starts[0] ?? 0] ?? 0;
+  const { value, problem, isPending } = useAnswer(async () => {
+    const options = { pattern: outline?.index, maxStates: MOST_STATES };
+    const [trace, automata] = await Promise.all([
+      session.trace(text, { ...options, inputRow: row, prune }),
+      session.automata(text.query, { ...options, language: text.language }),
+    ]);
+    if (trace.problem) return trace;
+    return automata.problem
+      ? automata
+      : { value: { trace: trace.value, automata: automata.value, map: matches, frame: input } };
+  }, [shown, row, prune]);
+
+  return (
+    <div class="debug-view" aria-busy={isPending}>
+      <div class="bar">
+        <RowPicker row={row} shown={shown} />
+        <span class="note push">
+          {value && !problem && `${count(value.trace.steps.length, 'step')}. Pick any row in the table.`}
+        </span>
+        <label
+          class="inline"
+          title="The engine reads the rows backward first, and so avoids paths that lead to no match."
+        >
+          <input type="checkbox" checked={prune} onChange={(event) => setPrune(event.currentTarget.checked)} />
+          Use the backward pass
+        </label>
+      </div>
+      {problem && <Problem problem={problem} tone="warning" />}
+      {value && !problem && (
+        <>
+          <Verdict trace={value.trace} />
+          <Stepper {...value} />
+        </>
+      )}
+    </div>
+  );
+}
+
+export function DebugView() {
+  const shown = run.value;
+  if (!shown) return <NoRun />;
+  return shown.outline ? <Debugger shown={shown} /> : <p class="empty">This query has no pattern to step through.</p>;
+}

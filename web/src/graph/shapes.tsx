@@ -1,0 +1,141 @@
+// A laid-out drawing as SVG.
+import { colourOf } from '../ui/variable.js';
+import type { Drawing, DrawnEdge, DrawnNode } from './drawing.js';
+import { LINE_HEIGHT, shortened, sizeOf } from './layout.js';
+import type { Layout, Point } from './layout-thread.js';
+
+export interface Part {
+  states?: readonly number[];
+  transitions?: readonly number[];
+}
+
+export interface Marks {
+  lit?: Part;
+  /** The one state that is selected, or being tried. */
+  picked?: number;
+  /** What has been built so far. By default everything. */
+  shown?: Part;
+  /** By state: the block of a partition that it is in. */
+  blocks?: number[];
+}
+
+export const blockName = (block: number): string =>
+  String.fromCharCode(97 + (block % 26)) + (block < 26 ? '' : Math.floor(block / 26));
+
+const classes = (...names: (string | false | undefined)[]): string => names.filter(Boolean).join(' ');
+
+function arrow([fromX, fromY]: Point, [x, y]: Point): string {
+  const scale = 3.6 / (Math.hypot(x - fromX, y - fromY) || 1);
+  const [acrossX, acrossY] = [(fromY - y) * scale, (x - fromX) * scale];
+  return `M${x} ${y}L${fromX + acrossX} ${fromY + acrossY}L${fromX - acrossX} ${fromY - acrossY}z`;
+}
+
+function Edge({
+  edge,
+  route,
+  colour,
+  marks,
+}: {
+  edge: DrawnEdge;
+  route: Layout['edges'][number];
+  colour: string;
+  marks: Marks;
+}) {
+  const { spline, tip, label } = route;
+  const isShown = (transition: number): boolean =>
+    !marks.shown || (marks.shown.transitions?.includes(transition) ?? false);
+  const isLit = (transition: number): boolean => marks.lit?.transitions?.includes(transition) ?? false;
+  if (!edge.transitions.some(isShown) || spline.length === 0) return null;
+  const d = `M${spline[0]}C${spline.slice(1).join(' ')}`;
+  return (
+    <g class={classes('edge', `${edge.kind}-edge`, colour, edge.transitions.some(isLit) && 'lit')}>
+      <path class="glow" d={d} />
+      <path class="shaft" d={d} />
+      {tip && <path class="tip" d={arrow(spline.at(-1) as Point, tip)} />}
+      {label &&
+        edge.lines.map(
+          (line, index) =>
+            isShown(edge.transitions[index] as number) && (
+              <text key={index} x={label[0]} y={label[1] + (index - (edge.lines.length - 1) / 2) * LINE_HEIGHT}>
+                {shortened(line)}
+              </text>
+            ),
+        )}
+    </g>
+  );
+}
+
+function Outline({ node, isTree, grow }: { node: DrawnNode; isTree: boolean; grow: number }) {
+  const size = sizeOf(node, isTree);
+  const [width, height] = [size.width + 2 * grow, size.height + 2 * grow];
+  const role = grow > 0 ? 'glow' : grow < 0 ? 'ring' : 'body';
+  return (
+    <rect
+      class={role}
+      x={-width / 2}
+      y={-height / 2}
+      width={width}
+      height={height}
+      rx={isTree ? 8 + grow : height / 2}
+    />
+  );
+}
+
+export function Shapes({
+  drawing,
+  layout,
+  marks,
+  onPick,
+}: {
+  drawing: Drawing;
+  layout: Layout;
+  marks: Marks;
+  onPick?(state: number): void;
+}) {
+  const { nodes, edges, start, variables } = drawing;
+  const isTree = start === undefined;
+  const colour = (variable?: string): string => colourOf(variable === undefined ? -1 : variables.indexOf(variable));
+  return (
+    <>
+      {nodes.map((node, id) => {
+        if (marks.shown && !marks.shown.states?.includes(id)) return null;
+        const radius = sizeOf(node, isTree).width / 2;
+        const block = marks.blocks?.[id];
+        return (
+          // biome-ignore lint/a11y/noStaticElementInteractions: the transition table has a button for each state
+          <g
+            key={id}
+            data-state={node.label}
+            transform={`translate(${layout.nodes[id]})`}
+            onClick={onPick && (() => onPick(id))}
+            class={classes(
+              'state',
+              block === undefined ? colour(node.variable) : colourOf(block),
+              (block ?? node.variable) !== undefined && 'tinted',
+              node.truncated && 'truncated',
+              marks.lit?.states?.includes(id) && 'lit',
+              marks.picked === id && 'picked',
+              onPick && 'pickable',
+            )}
+          >
+            {id === start && <path class="entry" d={`M${-radius - 22} 0h14m0-3.6 8 3.6-8 3.6z`} />}
+            <Outline node={node} isTree={isTree} grow={5} />
+            <Outline node={node} isTree={isTree} grow={0} />
+            {node.accepting && <Outline node={node} isTree={isTree} grow={-4} />}
+            <text>{shortened(node.label)}</text>
+            {block !== undefined && (
+              <g class="badge" transform={`translate(${radius * 0.8} ${-radius * 0.8})`}>
+                <circle r={8} />
+                <text>{blockName(block)}</text>
+              </g>
+            )}
+          </g>
+        );
+      })}
+      {edges.map((edge, index) => {
+        const route = layout.edges[index];
+        return route && <Edge key={index} edge={edge} route={route} colour={colour(edge.variable)} marks={marks} />;
+      })}
+    </>
+  );
+}

@@ -1,0 +1,140 @@
+// The work on the page, and where it comes from: a link, the last visit, or an example.
+import { batch, computed, effect, signal } from '@preact/signals';
+import { type Example, exampleOf, examples } from '../examples/index.js';
+import { openLink } from '../work/link.js';
+import { forgetFilesExcept, loadWork, saveWork } from '../work/storage.js';
+import { completeWork, reasonOf, type TableSpec, type Work } from '../work/work.js';
+import { dismiss, notify } from './notices.js';
+
+const workOf = ({ id, language = 'sql', query, tables }: Example): Work =>
+  completeWork({ example: id, language, query, tables });
+
+export const work = signal<Work>(workOf(examples[0] as Example));
+export const query = computed(() => work.value.query);
+export const language = computed(() => work.value.language);
+export const tables = computed(() => work.value.tables);
+export const view = computed(() => work.value.view);
+const exampleId = computed(() => work.value.example);
+export const example = computed(() => exampleOf(exampleId.value));
+
+/** The user's own work, where an example or a link has replaced it. */
+export const previous = signal<Work | undefined>(undefined);
+/** Counts the times that the work was replaced as a whole. */
+export const openings = signal(0);
+const maySave = signal(true);
+
+export function change(parts: Partial<Work>): void {
+  work.value = { ...work.peek(), ...parts };
+}
+
+export function changeTable(name: string, parts: Partial<TableSpec>): void {
+  change({ tables: tables.peek().map((table) => (table.name === name ? { ...table, ...parts } : table)) });
+}
+
+const essence = ({ language, query, tables }: Work): string => JSON.stringify([language, query, tables]);
+const lessonInputs = ({ pattern, word, filter }: Work): string => JSON.stringify([pattern, word, filter]);
+
+export const isEdited = computed(() => !example.value || essence(work.value) !== essence(workOf(example.value)));
+
+function losesWork(current: Work, next: Work): boolean {
+  const origin = exampleOf(current.example);
+  const original = origin && workOf(origin);
+  return [essence, lessonInputs].some(
+    (part) => part(current) !== part(next) && (!original || part(current) !== part(original)),
+  );
+}
+
+function replace(next: Work): void {
+  batch(() => {
+    dismiss('link');
+    dismiss('replaced');
+    if (losesWork(work.peek(), next)) {
+      previous.value = work.peek();
+      const action = { label: 'Go back to it', run: restorePrevious };
+      notify({ topic: 'replaced', tone: 'info', text: 'Your earlier work is kept in the list of examples.', action });
+    }
+    work.value = next;
+    openings.value++;
+  });
+}
+
+export function restorePrevious(): void {
+  const kept = previous.peek();
+  previous.value = undefined;
+  if (kept) replace(kept);
+}
+
+export function openExample(chosen: Example): void {
+  const { language, query, tables, example } = workOf(chosen);
+  replace({
+    ...work.peek(),
+    language,
+    query,
+    tables,
+    example,
+    view: view.peek() === 'learn' ? 'matches' : view.peek(),
+  });
+}
+
+const isFromExample = ({ source }: TableSpec): boolean =>
+  examples.some(({ tables }) => tables.some((table) => JSON.stringify(table.source) === JSON.stringify(source)));
+
+/** `update` gets the tables that are the user's own. If one of those goes, the work is kept as the previous one. */
+export function replaceTables(update: (own: TableSpec[]) => TableSpec[]): void {
+  const own = tables.peek().filter((table) => !isFromExample(table));
+  const next = update(own);
+  if (next === tables.peek()) return;
+  const parts = { tables: next, example: undefined };
+  if (own.every((table) => next.includes(table))) change(parts);
+  else replace({ ...work.peek(), ...parts });
+}
+
+async function followLink(): Promise<void> {
+  const fragment = location.hash.slice(1);
+  if (!fragment) return;
+  try {
+    replace(await openLink(fragment));
+    // A reload must now bring back the user's edits, not the link.
+    history.replaceState(null, '', location.pathname + location.search);
+  } catch (error) {
+    notify({ topic: 'link', tone: 'error', text: `This link ${reasonOf(error)}. Your own work is untouched.` });
+  }
+}
+
+function resume(): void {
+  try {
+    work.value = loadWork('work') ?? work.peek();
+    previous.value = loadWork('previous');
+    forgetFilesExcept([work.peek(), previous.peek()]).catch(() => {});
+  } catch (error) {
+    maySave.value = false;
+    const overwrite = (): void => {
+      dismiss('saving');
+      maySave.value = true;
+    };
+    notify({
+      topic: 'saving',
+      tone: 'error',
+      text: `Your saved work ${reasonOf(error)}. It is left as it is, so what you do now is not saved.`,
+      action: { label: 'Discard it and save again', run: overwrite },
+    });
+  }
+}
+
+function keepSaving(slot: 'work' | 'previous', source: { readonly value: Work | undefined }): void {
+  effect(() => {
+    try {
+      if (maySave.value) saveWork(slot, source.value);
+    } catch {
+      notify({ topic: 'saving', tone: 'error', text: 'This browser has no room for your work, so it is not saved.' });
+    }
+  });
+}
+
+export async function openWork(): Promise<void> {
+  resume();
+  await followLink();
+  addEventListener('hashchange', followLink);
+  keepSaving('previous', previous);
+  keepSaving('work', work);
+}
