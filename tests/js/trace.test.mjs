@@ -215,6 +215,21 @@ test('a skipped row says which match skipped it, and MATCH_NUMBER counts earlier
   ]);
 });
 
+test('skipping to a variable, and the smallest DFA cache, change nothing that a trace says of the query', () => {
+  const random = seededRandom(12);
+  const tables = table(...Array.from({ length: 60 }, () => random(9)));
+  const sql = DIP.replace('PATTERN', 'AFTER MATCH SKIP TO LAST UP PATTERN');
+  const traces = tables.t.map((_, inputRow) => engine.trace(sql, tables, { inputRow }));
+  const matches = engine.query(sql, tables).matches();
+  assert.ok(matches.some(({ rows }, i) => i > 0 && rows[0] === matches[i - 1].rows.at(-1)));
+  assert.deepEqual(
+    traces.flatMap(({ match }) => (match ? [match.rows] : [])),
+    matches.map(({ rows }) => rows),
+  );
+  for (const trace of traces)
+    assert.deepEqual(engine.trace(sql, tables, { inputRow: trace.inputRow, limits: { dfaCacheBytes: 0 } }), trace);
+});
+
 test('a start is found by keys, number or input row, through filters and sorting', () => {
   const [monday, tuesday] = [new Date('2024-01-01'), new Date('2024-01-02')];
   const t = [
