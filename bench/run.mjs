@@ -5,6 +5,7 @@ import { arrowInput, files } from './files.mjs';
 import { filters } from './filters.mjs';
 import { byHand, failingSearches, interfaces, largePatterns, windowPatterns } from './matching.mjs';
 import { operators } from './operators.mjs';
+import { failingStreams, streamMemory, streams } from './streams.mjs';
 
 const sections = {
   byHand,
@@ -13,6 +14,9 @@ const sections = {
   largePatterns,
   windowPatterns,
   operators,
+  streams,
+  failingStreams,
+  streamMemory,
   filters,
   files,
   arrowInput,

@@ -1,0 +1,115 @@
+import assert from 'node:assert/strict';
+import { createEngine } from 'rowrex';
+import { figure, medianMs, table, toRows } from './timing.mjs';
+import { tables, workloads, worstCases } from './workloads.mjs';
+
+const ROWS = 1_000_000;
+const engine = await createEngine();
+
+/** @param {string} sql @param {string} bound @returns {string} */
+const within = (sql, bound) => sql.replace(/\s+DEFINE/, ` WITHIN ${bound} DEFINE`);
+
+const bounded = {
+  'v-shape WITHIN': { table: 'ticks', sql: within(workloads['v-shape'].sql, '3000') },
+  'funnel WITHIN': {
+    table: 'clicks',
+    sql: `SELECT * FROM t MATCH_RECOGNIZE (
+      PARTITION BY visitor ORDER BY ts MEASURES V.ts AS viewed, B.ts AS bought, MATCH_TIMED_OUT() AS abandoned
+      ONE ROW PER MATCH SHOW TIMEOUT MATCHES PATTERN (V X*? C X*? B) WITHIN 1800
+      DEFINE V AS event = 'view', C AS event = 'cart', B AS event = 'buy')`,
+  },
+};
+
+/** @param {import('rowrex').Columns} columns @param {number} size @returns {import('rowrex').Columns[]} */
+function pushesOf(columns, size) {
+  const entries = Object.entries(columns);
+  return Array.from({ length: Math.ceil(entries[0][1].length / size) }, (_, index) =>
+    Object.fromEntries(entries.map(([name, values]) => [name, values.slice(index * size, (index + 1) * size)])),
+  );
+}
+
+/** @param {string} sql @param {object[]} pushes @param {'toColumns' | 'toArray'} read @returns {number} the rows given */
+function stream(sql, pushes, read) {
+  const running = engine.stream(sql);
+  let rows = 0;
+  for (let index = 0; index <= pushes.length; index++) {
+    const result = index < pushes.length ? running.push(pushes[index]) : running.end();
+    if (result.numRows > 0) result[read]();
+    rows += result.numRows;
+  }
+  return rows;
+}
+
+export async function streams() {
+  const print = table('Streams', [
+    'Workload',
+    'Batch (ms)',
+    'Pushes of 1,000 (ms)',
+    'Ratio (target 2x)',
+    'Single rows a second (target 200,000)',
+  ]);
+  for (const [name, { table: source, sql }] of Object.entries({ ...workloads, ...bounded })) {
+    if (source === 'shuffledTicks') continue;
+    const columns = tables[source](ROWS);
+    const pushes = pushesOf(columns, 1000);
+    assert.equal(stream(sql, pushes, 'toColumns'), engine.query(sql, { t: columns }).numRows);
+    const batch = await medianMs(() => engine.query(sql, { t: columns }).toColumns());
+    const pushed = await medianMs(() => stream(sql, pushes, 'toColumns'));
+    const rows = toRows(tables[source](100_000));
+    const single = await medianMs(() => stream(sql, rows, 'toArray'));
+    print([name, batch, pushed, `${figure(pushed / batch)}x`, Math.round(rows.length / single) * 1000]);
+  }
+}
+
+export async function failingStreams() {
+  const print = table('Failing searches under WITHIN and in streams: the time of 1,000,000 rows over that of 100,000', [
+    'Case',
+    'Batch, WITHIN half the input',
+    'Stream',
+    'Stream, WITHIN half the input',
+    'Target',
+  ]);
+  for (const [name, { sql }] of Object.entries(worstCases)) {
+    /** @param {(columns: import('rowrex').Columns, wide: string) => () => unknown} actionFor */
+    const growth = async (actionFor) => {
+      const times = [];
+      for (const rows of [ROWS / 10, ROWS]) {
+        // With a last row that could close a match, the bound is all that rules the early starts out.
+        const columns = tables.constant(rows);
+        columns.category[rows - 1] = name === 'nested-loops' ? 'D' : 'B';
+        times.push(await medianMs(actionFor(columns, within(sql, `${rows / 2}`))));
+      }
+      return `${figure(times[1] / times[0])}x`;
+    };
+    const streamed = (text, pushes) => () => stream(text, pushes, 'toColumns');
+    print([
+      name,
+      await growth((t, wide) => () => engine.query(wide, { t })),
+      await growth((t) => streamed(sql, pushesOf(tables.constant(t.ts.length), 1000))),
+      await growth((t, wide) => streamed(wide, pushesOf(t, 1000))),
+      'at most 15x',
+    ]);
+  }
+}
+
+export async function streamMemory() {
+  const print = table('A stream with ever-new keys under WITHIN', ['Rows', 'Matches', 'Process memory (MB)']);
+  const running = (await createEngine()).stream(bounded['funnel WITHIN'].sql);
+  const events = ['view', 'search', 'cart', 'help', 'buy', 'view', 'cart'];
+  let matches = 0;
+  for (let row = 0, next = ROWS; row < 100 * ROWS; ) {
+    const push = { visitor: [], ts: new Float64Array(1000), event: [] };
+    for (let index = 0, visitor = ''; index < 1000; index++, row++) {
+      if (index % 5 === 0) visitor = `visitor${row}`;
+      push.visitor.push(visitor);
+      push.ts[index] = row;
+      push.event.push(events[row % events.length]);
+    }
+    matches += running.push(push).numRows;
+    if (row < next) continue;
+    globalThis.gc?.();
+    print([row, matches, process.memoryUsage.rss() / 1e6]);
+    next = Math.min(next * 10, next + 45 * ROWS);
+  }
+  running.dispose();
+}
