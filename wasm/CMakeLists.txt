@@ -10,7 +10,7 @@ set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -Oz)
 # The glue has no Node imports and never looks for the binary, which wasm/src/instantiate.ts hands to it.
 target_link_options(rowrex_module PRIVATE
   -O2 -fwasm-exceptions -msimd128 -Wno-version-check
-  -sMODULARIZE -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+  -sMODULARIZE -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
   -sEXPORTED_RUNTIME_METHODS=HEAPU8 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB
   # See fixed_digits.cpp.
   -Wl,--wrap=_ZNSt3__220__d2fixed_buffered_nEPcS0_dj

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <ankerl/unordered_dense.h>
-
 #include <memory>
+#include <vector>
 
 #include "core/grouping.h"
 
@@ -26,23 +25,21 @@ class Relation {
   explicit Relation(uint32_t size) : size_(size) {}
 
   uint32_t size() const { return size_; }
-  bool has(ColumnId id) const { return columns_.contains(id); }
+  bool has(ColumnId id) const { return find(id) != nullptr; }
 
   /// `rows`, if given, are the rows of `column` that belong to this relation.
-  void set(ColumnId id, ColumnPtr column, Selection rows = nullptr) {
-    columns_[id] = {std::move(column), std::move(rows)};
-  }
+  void set(ColumnId id, ColumnPtr column, Selection rows = nullptr) { put({id, std::move(column), std::move(rows)}); }
   /// Adds a column of a relation of the same size, under another id.
   void copy(ColumnId id, const Relation& from, ColumnId fromId);
   /// Adds all columns of a relation of the same size.
   void merge(const Relation& other);
-  void erase(ColumnId id) { columns_.erase(id); }
+  void erase(ColumnId id);
 
   ColumnPtr column(ColumnId id) const;
   /// Without gathering the column.
   bool mayHaveNulls(ColumnId id) const;
   /// The rows of kSourceRow, or null if they are 0, 1, 2, …
-  Selection sourceRows() const { return columns_.at(kSourceRow).rows; }
+  Selection sourceRows() const { return at(kSourceRow).rows; }
 
   /// A null selection keeps all rows.
   Relation select(const Selection& rows) const;
@@ -53,14 +50,20 @@ class Relation {
 
  private:
   struct Entry {
+    ColumnId id;
     ColumnPtr column;
     Selection rows;
     /// The inverse of `rows`, if that is known.
     Selection places;
   };
 
+  Entry* find(ColumnId id) const;
+  Entry& at(ColumnId id) const;
+  void put(Entry entry);
+
   uint32_t size_ = 0;
-  mutable ankerl::unordered_dense::map<ColumnId, Entry> columns_;
+  /// By id. Ids are mostly added in order, and a list is far cheaper to set up than a hash table.
+  mutable std::vector<Entry> columns_;
 };
 
 }  // namespace rowrex

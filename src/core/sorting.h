@@ -14,6 +14,12 @@ struct SortOrder {
   bool operator==(const SortOrder&) const = default;
 };
 
+/// Negative if the first comes first, and zero for a tie.
+inline int compareInOrder(Type type, SortOrder order, Value a, Value b) {
+  const bool isReversed = a.isNull() || b.isNull() ? order.nullsFirst : order.descending;
+  return compareValues(type, isReversed ? b : a, isReversed ? a : b);
+}
+
 struct SortColumn {
   ColumnPtr column;
   SortOrder order;

@@ -100,9 +100,7 @@ class Ordered final : public Collecting {
   bool precedes(std::span<const Value> a, std::span<const Value> b) const {
     size_t key = call().argumentCount;
     for (const SortOrder order : call().order) {
-      if (a[key].isNull() != b[key].isNull()) return a[key].isNull() == order.nullsFirst;
-      if (const int sign = compareValues(call().inputs[key]->type, a[key], b[key]); sign != 0)
-        return (sign > 0) == order.descending;
+      if (const int sign = compareInOrder(call().inputs[key]->type, order, a[key], b[key]); sign != 0) return sign < 0;
       ++key;
     }
     return false;

@@ -63,6 +63,7 @@ std::vector<std::vector<size_t>> Backtracker::valuesOfVariables() const {
 void Backtracker::forget() {
   undecided_.reset();
   memo_.clear();
+  match_.clear();
 }
 
 void Backtracker::renewBudget(uint32_t rows) {

@@ -91,15 +91,6 @@ void Matcher::enterPartition(RowRange partition) {
   if (deadlines_) deadlines_->enterPartition(partition);
 }
 
-void Matcher::reenterPartition(RowRange partition, RowId row, Viability::Scan& scan, bool mayGrow, Tick time) {
-  partition_ = partition;
-  mayGrow_ = mayGrow;
-  time_ = time;
-  viability_.rescan({row, partition.end}, scan, mayGrow);
-  if (deadlines_) deadlines_->enterPartition(partition);
-  if (backtracks()) backtracker().renewBudget(partition.size());
-}
-
 std::optional<Tick> Matcher::deadlineOf(RowId start) const {
   if (!deadlines_) return std::nullopt;
   const Tick deadline = deadlines_->deadlineOf(start);

@@ -60,8 +60,20 @@ class Matcher {
     uint64_t worth() const;
   };
 
-  /// Enters a partition that the search has been in before, up to the cursor's row. `time` is the stream's.
-  void reenterPartition(RowRange partition, RowId row, Viability::Scan& scan, bool mayGrow, Tick time);
+  /// Enters a partition that the search has been in before, up to the cursor's row. `time` is the stream's. Returns
+  /// false if the start at that row plainly still has to wait.
+  bool reenterPartition(RowRange partition, RowId row, Viability::Scan& scan, bool mayGrow, Tick time) {
+    viability_.rescan({row, partition.end}, scan, mayGrow);
+    if (mayGrow && !usesWorkspace() && viability_.isOpen(row, PositionAutomaton::start(row == partition.begin)))
+      return false;
+    partition_ = partition;
+    mayGrow_ = mayGrow;
+    time_ = time;
+    if (deadlines_) deadlines_->enterPartition(partition);
+    if (backtracks()) backtracker().renewBudget(partition.size());
+    return true;
+  }
+  bool usesWorkspace() const { return backtracks() || deadlines_; }
   std::unique_ptr<Workspace> makeWorkspace() const;
   /// The one in use, which a partition may swap for its own.
   std::unique_ptr<Workspace>& workspace() { return workspace_; }

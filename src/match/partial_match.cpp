@@ -68,6 +68,13 @@ void PartialMatch::begin(RowId start, uint32_t matchNumber, RowRange visible) {
   for (Running& running : aggregates_) running.kept = 0;
 }
 
+void PartialMatch::clear() {
+  begin(0, 0, {});
+  for (Running& running : aggregates_) {
+    if (running.added > 0) undo(running);
+  }
+}
+
 inline RowId PartialMatch::anchorOf(const Reader& reader) const {
   const Navigation& navigation = reader.value->navigation;
   const uint32_t count = countOf(reader);

@@ -15,6 +15,8 @@ class PartialMatch {
 
   /// `visible` is how far PREV and NEXT can reach.
   void begin(RowId start, uint32_t matchNumber, RowRange visible);
+  /// Lets go of all values.
+  void clear();
   void setVisible(RowRange visible) { visible_ = visible; }
   void push(Label label) {
     for (Track* track : tracksOf_[label.variable()]) track->rows.push_back(end());

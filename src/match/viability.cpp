@@ -23,19 +23,6 @@ DfaState Viability::restart(BackwardDfa& dfa, std::span<const SetWord> after) {
   return after.empty() && mayGrow_ ? dfa.unseen() : state;
 }
 
-void Viability::rescan(RowRange rows, Scan& scan, bool mayGrow) {
-  states_.resize(symbols_.buffer().size());
-  const RowId scannedEnd = scan.epoch == epoch_ ? scan.end : rows.begin;
-  // A pass over many new rows is quicker in bulk.
-  const bool isSmall = rows.size() < 512 || rows.end - scannedEnd < rows.size() / 2;
-  scan = {rows.end, epoch_};
-  if (mayGrow && isSmall && loaded_[0].dfa->rescan(rows, scannedEnd, states_.data())) {
-    loaded_[0].rows = rows;
-  } else {
-    scanPartition(rows, mayGrow);
-  }
-}
-
 void Viability::scanPartition(RowRange partition, bool mayGrow) {
   states_.resize(symbols_.buffer().size());
   mayGrow_ = mayGrow;

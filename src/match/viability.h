@@ -27,7 +27,18 @@ class Viability {
     uint32_t epoch = 0;
   };
   /// Brings them up to date.
-  void rescan(RowRange rows, Scan& scan, bool mayGrow);
+  void rescan(RowRange rows, Scan& scan, bool mayGrow) {
+    states_.resize(symbols_.buffer().size());
+    const RowId scannedEnd = scan.epoch == epoch_ ? scan.end : rows.begin;
+    // A pass over many new rows is quicker in bulk.
+    const bool isSmall = rows.size() < 512 || rows.end - scannedEnd < rows.size() / 2;
+    scan = {rows.end, epoch_};
+    if (mayGrow && isSmall && loaded_[0].dfa->rescan(rows, scannedEnd, states_.data())) {
+      loaded_[0].rows = rows;
+    } else {
+      scanPartition(rows, mayGrow);
+    }
+  }
   bool isOpen(RowId row, PositionId start) { return blockAt(row).dfa->isOpen(states_[row], start); }
 
   /// Makes the states of the block around this row valid, which can invalidate those of other blocks.

@@ -6,13 +6,8 @@
 
 namespace rowrex {
 
-/// Negative if the first comes first, and zero for a tie.
-inline int compareInOrder(Type type, SortOrder order, Value a, Value b) {
-  const bool isReversed = a.isNull() || b.isNull() ? order.nullsFirst : order.descending;
-  return compareValues(type, isReversed ? b : a, isReversed ? a : b);
-}
-
-inline bool isRising(std::span<const Tick> ticks) {
+inline bool isRising(std::span<const Tick> ticks, bool allowsTies = true) {
+  if (!allowsTies) return std::ranges::adjacent_find(ticks, std::greater_equal()) == ticks.end();
   Tick falls = 0;  // no early exit, so that the loop is vectorised
   for (size_t i = 1; i < ticks.size(); ++i) falls |= ticks[i] < ticks[i - 1] ? 1 : 0;
   return falls == 0;

@@ -1,6 +1,7 @@
-// Each partition has a stretch of the store with room to grow, and moves to one of twice its size when that runs out.
-// Nothing is overwritten or reused until the store is compacted, so a rollback only has to restore the partitions'
-// bounds. Compacting waits until the store has doubled, which makes it cost a constant for each row.
+// Each partition has a stretch of the store with room to grow. When that runs out, its rows slide back to the start or,
+// if they fill most of it, move to a stretch of twice the size. No row that a step began with is overwritten during
+// that step, so a rollback only has to restore the partitions' bounds. Compacting waits until the store has tripled,
+// which makes it cost a constant for each row.
 #include "match/stream/partitions.h"
 
 #include <algorithm>
@@ -11,7 +12,8 @@
 namespace rowrex {
 namespace {
 
-constexpr uint32_t kSpareRows = 1 << 15;
+constexpr uint32_t kSpareWeight = 1 << 16;
+constexpr uint32_t kSpareRoom = 32;
 
 void appendKey(Buffer<char>& key, Type type, Value value) {
   const auto append = [&](uint64_t word) { key.append({reinterpret_cast<const char*>(&word), sizeof word}); };
@@ -28,12 +30,12 @@ void appendKey(Buffer<char>& key, Type type, Value value) {
   }
 }
 
-void moveTo(Partitions::Progress& partition, RowId begin, uint32_t room) {
-  const RowId shift = begin - partition.rows.begin;
+void moveTo(Partitions::Progress& partition, RowRange room) {
+  const RowId shift = room.begin - partition.rows.begin;
   partition.cursor.covered = std::max(partition.cursor.covered, partition.cursor.row) + shift;
   partition.cursor.row += shift;
-  partition.rows = {begin, partition.rows.end + shift};
-  partition.roomEnd = begin + room;
+  partition.rows = {room.begin, partition.rows.end + shift};
+  partition.room = room;
   partition.scan = {};
 }
 
@@ -50,15 +52,14 @@ uint32_t Partitions::ownerOf(std::span<const ColumnPtr> keys, RowId row) {
 void Partitions::findOwners(const Relation& rows) {
   std::vector<ColumnPtr> keys;
   for (const ColumnId id : layout_.partitionBy) keys.push_back(rows.column(id));
-  owners_.resize(rows.size());
   if (keys.empty()) {
-    std::ranges::fill(owners_, ownerOf({}, 0));
+    if (size() == 0) ownerOf({}, 0);
   } else if (keys.size() == 1 && keys[0]->dictionary) {
-    ownerOfCode_.map(
-        *keys[0], [&](RowId row) { return ownerOf(keys, row); },
-        [owners = owners_.data()](RowId row, uint32_t owner) { owners[row] = owner; });
+    owners_ = ownerOfCode_.map(*keys[0], [&](RowId row) { return ownerOf(keys, row); });
   } else {
-    for (RowId row = 0; row < rows.size(); ++row) owners_[row] = ownerOf(keys, row);
+    ownerList_.resize(rows.size());
+    for (RowId row = 0; row < rows.size(); ++row) ownerList_[row] = ownerOf(keys, row);
+    owners_ = ownerList_;
   }
 }
 
@@ -73,68 +74,115 @@ bool Partitions::losesTie(const Partition& partition, const Relation& rows, RowI
   return false;
 }
 
-RowIds Partitions::countIncoming(const Relation& rows, std::span<const Tick> ticks) {
-  RowIds late;
-  const bool breaksTies = !layout_.tieBreakers.empty();
-  if (layout_.partitionBy.empty() && !breaksTies && ticks[0] >= (*this)[0].newest && isRising(ticks)) {
-    Partition& only = touch(0);
-    only.newest = ticks.back();
-    only.incoming = ticks.size();
-    return late;
+/// Whether a row is its partition's first in a push is hard to predict, so the loop over the rows has no branch.
+void Partitions::countInOrder(uint32_t rows, Buffer<Symbol>& symbols) {
+  scratch_.resize(owners_.size() + 1);
+  uint32_t* next = scratch_.data();
+  if (layout_.partitionBy.empty()) (*this)[*next++ = 0].incoming = rows;
+  const auto entries = table_.begin();
+  for (const uint32_t owner : owners_) {
+    *next = owner;
+    next += entries[owner].second.incoming++ == 0 ? 1 : 0;
   }
+  for (const uint32_t index : std::span(scratch_.data(), next)) {
+    Partition& partition = (*this)[index];
+    const bool slides = partition.rows.end + partition.incoming > partition.room.end && !partition.isTouched &&
+                        partition.rows.size() * 2 + partition.incoming <= partition.room.size();
+    if (slides) move(partition, partition.room, symbols);  // before it is touched, since this is never undone
+    touch(index);
+  }
+}
+
+RowIds Partitions::countAndCheck(const Relation& rows, std::span<const Tick> ticks) {
+  RowIds late;
   for (RowId row = 0; row < ticks.size(); ++row) {
-    Partition& partition = touch(owners_[row]);
-    if (ticks[row] < partition.newest ||
-        (breaksTies && ticks[row] == partition.newest && losesTie(partition, rows, row))) [[unlikely]] {
+    Partition& partition = touch(owners_.empty() ? 0 : owners_[row]);
+    if (ticks[row] < partition.newest || (ticks[row] == partition.newest && losesTie(partition, rows, row))) {
       late.push_back(row);
       continue;
     }
     partition.newest = ticks[row];
     partition.lastIncoming = row;
     ++partition.incoming;
+    latest_ = std::max(latest_, ticks[row]);
   }
   return late;
 }
 
+void Partitions::move(Partition& partition, RowRange room, Buffer<Symbol>& symbols) {
+  store_.copy(partition.rows, room.begin);
+  copyWithin(symbols, partition.rows, room.begin);
+  moveTo(partition, room);
+}
+
 void Partitions::makeRoom(Partition& partition, Buffer<Symbol>& symbols) {
-  const RowRange held = partition.rows;
-  const uint32_t needed = held.size() + std::exchange(partition.incoming, 0);
-  if (held.begin + needed <= partition.roomEnd) return;
-  // Most keys of some streams never get a second row.
-  const uint32_t room = partition.roomEnd == 0 ? needed + 3 : needed + held.size() + 24;
-  const RowId begin = store_.allocate(room);
+  const uint32_t incoming = std::exchange(partition.incoming, 0);
+  if (partition.rows.end + incoming <= partition.room.end) return;
+  // Most keys of some streams get only a few rows.
+  const uint32_t size = partition.rows.size() * 2 + incoming + (partition.room.end == 0 ? 3 : kSpareRoom);
+  const RowId begin = store_.allocate(size);
   symbols.resize(store_.size());
-  store_.copy(held, begin);
-  std::copy_n(symbols.data() + held.begin, held.size(), symbols.data() + begin);
-  moveTo(partition, begin, room);
+  move(partition, {begin, begin + size}, symbols);
+}
+
+void Partitions::place(std::span<const Tick> ticks) {
+  if (layout_.partitionBy.empty()) {
+    Partition& only = (*this)[0];
+    added_ = {{only.rows.end, only.rows.end + static_cast<uint32_t>(ticks.size())}};
+    only.rows.end = added_.range.end;
+    if (!ticks.empty()) only.newest = ticks.back();
+    return;
+  }
+  placeList_.resize(ticks.size());
+  RowId* places = placeList_.data();
+  const auto entries = table_.begin();
+  for (const Tick* tick = ticks.data(); const uint32_t owner : owners_) {
+    Partition& partition = entries[owner].second;
+    *places++ = partition.rows.end++;
+    partition.newest = *tick++;
+  }
+  added_ = {.list = placeList_};
 }
 
 RowIds Partitions::add(const Relation& rows, std::span<const Tick> ticks, Buffer<Symbol>& symbols) {
   findOwners(rows);
-  RowIds late = countIncoming(rows, ticks);
-  Selection accepted;
-  if (!late.empty()) {
-    accepted = share(allRowsBut(rows.size(), late));
-    owners_ = pickRows(owners_, *accepted);
+  touched_.reserve(touched_.size() + rows.size());
+  RowIds late;
+  const bool allowsTies = layout_.tieBreakers.empty();
+  if ((ticks[0] > latest_ || (allowsTies && ticks[0] == latest_)) && isRising(ticks, allowsTies)) {
+    countInOrder(rows.size(), symbols);
+    latest_ = ticks.back();
+  } else {
+    late = countAndCheck(rows, ticks);
   }
   for (const Touched& entry : touched_) makeRoom((*this)[entry.index], symbols);
-  places_.resize(owners_.size());
-  RowId* places = places_.data();
-  if (layout_.partitionBy.empty()) {
-    RowRange& only = (*this)[0].rows;
-    std::iota(places, places_.end(), std::exchange(only.end, only.end + places_.size()));
-  } else {
-    for (const uint32_t owner : owners_) *places++ = (*this)[owner].rows.end++;
+  if (late.empty()) {
+    place(ticks);
+    store_.write(rows, added_);
+    return late;
   }
-  store_.write(accepted ? rows.select(accepted) : rows, places_);
+  const Selection accepted = share(allRowsBut(rows.size(), late));
+  Buffer<Tick> acceptedTicks;
+  for (const RowId row : *accepted) acceptedTicks.push_back(ticks[row]);
+  if (!owners_.empty()) owners_ = ownerList_ = pickRows(owners_, *accepted);
+  place(acceptedTicks);
+  store_.write(rows.select(accepted), added_);
   return late;
 }
 
-std::span<const RowId> Partitions::added(int32_t offset) {
-  if (offset == 0) return places_;
-  neighbours_.resize(places_.size());
-  for (size_t i = 0; i < places_.size(); ++i) neighbours_[i] = (*this)[owners_[i]].rows.step(places_[i], offset);
-  return neighbours_;
+Column Partitions::valuesOfAdded(ColumnId id, int32_t offset) {
+  const Column& column = *store_.relation().column(id);
+  if (offset == 0 && !added_.list.empty()) return take(column, added_.list);
+  scratch_.resize(added_.size());
+  RowId* rows = scratch_.data();
+  if (added_.list.empty()) {
+    const RowRange only = size() > 0 ? (*this)[0].rows : RowRange();
+    for (RowId row = added_.range.begin; row < added_.range.end; ++row) *rows++ = only.step(row, offset);
+  }
+  const auto entries = table_.begin();
+  for (const uint32_t* owner = owners_.data(); const RowId row : added_.list)
+    *rows++ = entries[*owner++].second.rows.step(row, offset);
+  return take(column, scratch_);
 }
 
 uint64_t Partitions::heldRows() {
@@ -145,6 +193,7 @@ uint64_t Partitions::heldRows() {
 
 void Partitions::commit() {
   committedRows_ = heldRows();
+  committedLatest_ = latest_;
   for (const Touched& entry : touched_) (*this)[entry.index].isTouched = false;
   touched_.clear();
 }
@@ -155,18 +204,17 @@ void Partitions::rollBack() {
     partition.scan = {};
   }
   touched_.clear();
+  latest_ = committedLatest_;
 }
 
 bool Partitions::isWorthCompacting() const {
-  return uint64_t{store_.size()} + size() > 3 * sizeAfterCompacting_ + kSpareRows;
+  return store_.weight() + size() > 3 * weightAfterCompacting_ + kSpareWeight;
 }
 
 void Partitions::forgetIdle(uint32_t spareKeys) {
-  Tick latest = kBeforeAll;
-  for (const auto& [key, partition] : table_) latest = std::max(latest, partition.newest);
   // Rows that tie with the latest may still come, and could not be checked against those of a forgotten partition.
   const auto isIdle = [&](const auto& entry) {
-    return !entry.second.isWaiting() && (entry.second.newest < latest || layout_.tieBreakers.empty());
+    return !entry.second.isWaiting() && (entry.second.newest < latest_ || layout_.tieBreakers.empty());
   };
   if (std::cmp_less_equal(std::ranges::count_if(table_, isIdle), spareKeys)) return;
   decltype(table_) kept;
@@ -193,22 +241,28 @@ void Partitions::compact(bool mayForget, uint32_t spareKeys, Buffer<Symbol>& sym
   symbols = std::move(keptSymbols);
   RowId begin = 0;
   for (auto& [key, partition] : table_) {
-    moveTo(partition, begin, partition.rows.size());
+    moveTo(partition, {begin, begin + partition.rows.size()});
     begin = partition.rows.end;
   }
   committedRows_ = store_.size();
-  sizeAfterCompacting_ = committedRows_ + size();
+  weightAfterCompacting_ = store_.weight() + uint64_t{size()} * kSpareRoom / 3;
 }
 
 void Partitions::adopt(const Partitions& old, const Relation& rows) {
   store_.append(rows);
-  places_ = allRows(rows.size());
+  placeList_ = allRows(rows.size());
   for (const auto& [key, partition] : old.table_) {
-    std::fill_n(owners_.extend(partition.rows.size()), partition.rows.size(), size());
+    std::fill_n(ownerList_.extend(partition.rows.size()), partition.rows.size(), size());
     table_[key] = {static_cast<const Progress&>(partition)};
   }
+  added_ = {{0, rows.size()}};
+  if (!layout_.partitionBy.empty()) {
+    added_ = {.list = placeList_};
+    owners_ = ownerList_;
+  }
+  latest_ = committedLatest_ = old.latest_;
   committedRows_ = old.committedRows_;
-  sizeAfterCompacting_ = old.sizeAfterCompacting_;
+  weightAfterCompacting_ = old.weightAfterCompacting_;
   forgottenBefore_ = old.forgottenBefore_;
 }
 

@@ -26,8 +26,8 @@ class Partitions {
   /// All that a rollback restores.
   struct Progress {
     RowRange rows;
-    /// Where the space that is reserved for it ends.
-    RowId roomEnd = 0;
+    /// The space that is reserved for it.
+    RowRange room;
     Matcher::Cursor cursor;
     /// Reset whenever the rows move.
     Viability::Scan scan;
@@ -70,8 +70,10 @@ class Partitions {
   /// Appends rows to their partitions, and moves the symbols of any rows that have to move. Returns the rows that it
   /// left out because they come before one that their partition has had.
   RowIds add(const Relation& rows, std::span<const Tick> ticks, Buffer<Symbol>& symbols);
-  /// Where the rows that were just added are, or their neighbours at this offset, which is not positive.
-  std::span<const RowId> added(int32_t offset);
+  /// Where the rows that were just added are.
+  Places added() const { return added_; }
+  /// For each of them, a column's value in the row at this offset, which is not positive.
+  Column valuesOfAdded(ColumnId id, int32_t offset);
 
   /// Those that are touched count as they are now.
   uint64_t heldRows();
@@ -93,10 +95,14 @@ class Partitions {
   };
 
   void findOwners(const Relation& rows);
+  void countInOrder(uint32_t rows, Buffer<Symbol>& symbols);
   uint32_t ownerOf(std::span<const ColumnPtr> keys, RowId row);
-  RowIds countIncoming(const Relation& rows, std::span<const Tick> ticks);
+  /// Returns the rows that are late.
+  RowIds countAndCheck(const Relation& rows, std::span<const Tick> ticks);
   bool losesTie(const Partition& partition, const Relation& rows, RowId row) const;
   void makeRoom(Partition& partition, Buffer<Symbol>& symbols);
+  void move(Partition& partition, RowRange room, Buffer<Symbol>& symbols);
+  void place(std::span<const Tick> ticks);
   void forgetIdle(uint32_t spareKeys);
 
   const StreamLayout& layout_;
@@ -105,16 +111,21 @@ class Partitions {
   ankerl::unordered_dense::map<std::string, Partition, KeyHash, std::equal_to<>> table_;
   Buffer<Touched> touched_;
   uint64_t committedRows_ = 0;
-  uint64_t sizeAfterCompacting_ = 0;
+  uint64_t weightAfterCompacting_ = 0;
+  /// No partition has had a row after this.
+  Tick latest_ = kBeforeAll;
+  Tick committedLatest_ = kBeforeAll;
   /// A partition that looks new may have been forgotten, with rows before this.
   Tick forgottenBefore_ = kBeforeAll;
 
   CodeCache ownerOfCode_;
   Buffer<char> key_;
-  /// For each row that is being added, its partition and its place.
-  Buffer<uint32_t> owners_;
-  RowIds places_;
-  RowIds neighbours_;
+  /// The partition of each row that is being added, unless there are no keys.
+  std::span<const uint32_t> owners_;
+  Buffer<uint32_t> ownerList_;
+  Places added_;
+  RowIds placeList_;
+  RowIds scratch_;
 };
 
 }  // namespace rowrex

@@ -1,21 +1,6 @@
 #include "match/stream/row_store.h"
 
 namespace rowrex {
-namespace {
-
-template <class To, class From>
-void place(Buffer<To>& to, const Buffer<From>& from, std::span<const RowId> places) {
-  To* values = to.data();
-  const RowId* next = places.data();
-  for (const From value : from) values[*next++] = value;
-}
-
-template <class T>
-void copyWithin(Buffer<T>& values, RowRange from, RowId to) {
-  if (!values.empty()) std::copy_n(&values[from.begin], from.size(), &values[to]);
-}
-
-}  // namespace
 
 RowStore::RowStore(std::span<const TypedColumn> columns) {
   for (const auto& [id, type] : columns) {
@@ -50,38 +35,38 @@ RowId RowStore::allocate(uint32_t rows) {
   return std::exchange(size_, size_ + rows);
 }
 
-void RowStore::write(const Relation& rows, std::span<const RowId> places) {
-  if (places.empty()) return;
+void RowStore::write(const Relation& rows, Places places) {
+  if (places.size() == 0) return;
   for (Stored& stored : columns_) write(stored, *rows.column(stored.id), places);
 }
 
-void RowStore::write(Stored& stored, const Column& from, std::span<const RowId> places) const {
+void RowStore::write(Stored& stored, const Column& from, Places places) {
   Column& column = *stored.column;
   if (stored.dictionary) {
-    stored.codes.map(
-        from, [&](RowId row) { return from[row].isNull() ? 0 : stored.dictionary->intern(from[row].text()); },
-        [codes = column.narrow.data(), to = places.data()](RowId row, uint32_t code) { codes[to[row]] = code; });
+    const size_t texts = stored.dictionary->size();
+    const auto intern = [&](RowId row) { return from[row].isNull() ? 0 : stored.dictionary->intern(from[row].text()); };
+    places.fill(column.narrow.data(), stored.codes.map(from, intern).data());
+    indirectValues_ += stored.dictionary->size() - texts;
   } else if (stored.storage) {
     for (RowId row = 0; row < places.size(); ++row)
       column.wide[places[row]] = copyValue(column.type, from[row], *stored.storage).cell;
+    indirectValues_ += places.size();
   } else if (from.isNarrow()) {
-    place(column.wide, from.narrow, places);
+    places.fill(column.wide.data(), from.narrow.data());
   } else {
-    place(column.wide, from.wide, places);
+    places.fill(column.wide.data(), from.wide.data());
   }
   if (from.mayHaveNulls()) {
     if (!column.mayHaveNulls()) column.states = Buffer<State>(size_, State::Valid);
-    place(column.states, from.states, places);
+    places.fill(column.states.data(), from.states.data());
   } else if (column.mayHaveNulls()) {
-    for (const RowId row : places) column.states[row] = State::Valid;
+    for (RowId row = 0; row < places.size(); ++row) column.states[places[row]] = State::Valid;
   }
 }
 
 RowId RowStore::append(const Relation& rows) {
   const RowId first = allocate(rows.size());
-  RowIds places = allRows(rows.size());
-  for (RowId& place : places) place += first;
-  write(rows, places);
+  write(rows, {{first, size_}});
   return first;
 }
 
@@ -98,6 +83,7 @@ void RowStore::keepOnly(RowIds rows) {
   for (const Stored& stored : columns_) kept.column(stored.id);  // gathered before the store is emptied
   for (Stored& stored : columns_) empty(stored);
   size_ = 0;
+  indirectValues_ = 0;
   append(kept);
   for (Stored& stored : columns_) stored.codes = {};  // they would keep the old dictionaries alive
 }

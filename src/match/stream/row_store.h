@@ -11,6 +11,21 @@ struct TypedColumn {
   Type type;
 };
 
+/// Where some rows go: each to its entry of `list` or, if that is empty, one after the other.
+struct Places {
+  RowRange range;
+  std::span<const RowId> list;
+
+  uint32_t size() const { return list.empty() ? range.size() : list.size(); }
+  RowId operator[](uint32_t index) const { return list.empty() ? range.begin + index : list[index]; }
+
+  template <class To, class From>
+  void fill(To* to, const From* __restrict from) const {
+    if (list.empty()) std::copy_n(from, range.size(), to + range.begin);
+    for (const RowId place : list) to[place] = *from++;
+  }
+};
+
 /// Columns that change in place, for the rows that a stream holds.
 class RowStore {
  public:
@@ -20,12 +35,16 @@ class RowStore {
   const Relation& relation() const { return relation_; }
   uint32_t size() const { return size_; }
 
+  /// Its rows, texts and arrays, in use or not.
+  uint64_t weight() const { return size_ + indirectValues_; }
+
   /// Adds rows, which must be written before they are read, and returns the first.
   RowId allocate(uint32_t rows);
   /// Puts each row of a relation in its place.
-  void write(const Relation& rows, std::span<const RowId> places);
+  void write(const Relation& rows, Places places);
   /// Adds the rows of a relation, and returns the first.
   RowId append(const Relation& rows);
+  /// The two may overlap if the rows move down.
   void copy(RowRange from, RowId to);
   /// Keeps only these rows, in this order, and only the texts that they have.
   void keepOnly(RowIds rows);
@@ -40,11 +59,20 @@ class RowStore {
   };
 
   static void empty(Stored& stored);
-  void write(Stored& stored, const Column& from, std::span<const RowId> places) const;
+  void write(Stored& stored, const Column& from, Places places);
 
   std::vector<Stored> columns_;
   Relation relation_;
   uint32_t size_ = 0;
+  uint64_t indirectValues_ = 0;
 };
+
+/// Usually of a few rows, for which a loop is quicker than `memmove`.
+template <class T>
+void copyWithin(Buffer<T>& values, RowRange from, RowId to) {
+  T* data = values.data();
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (RowId row = from.begin; row < from.end && !values.empty(); ++row) data[to++] = data[row];
+}
 
 }  // namespace rowrex

@@ -92,12 +92,10 @@ void StreamMatcher::bindSymbols() {
 
 void StreamMatcher::computeSymbols() {
   for (const auto& [value, column] : conditionColumns_)
-    *column = take(*partitions_.store().relation().column(value->column), partitions_.added(value->lookAhead()));
-  const std::span<const RowId> places = partitions_.added(0);
-  addedSymbols_.resize(places.size());
+    *column = partitions_.valuesOfAdded(value->column, value->lookAhead());
+  addedSymbols_.resize(partitions_.added().size());
   symbols_.compute(addedSymbols_);
-  Symbol* symbols = symbols_.buffer().data();
-  for (const Symbol* symbol = addedSymbols_.data(); const RowId place : places) symbols[place] = *symbol++;
+  partitions_.added().fill(symbols_.buffer().data(), addedSymbols_.data());
 }
 
 RowIds StreamMatcher::add(const Relation& rows, std::span<const Tick> ticks) {
@@ -131,20 +129,22 @@ void StreamMatcher::search(uint32_t index, Tick time, bool hasEnded) {
   Partitions::Partition& partition = partitions_[index];
   if (!partition.isWaiting()) return;
   const bool hasWorkspace = partition.workspace != nullptr;
+  const bool usesWorkspace = matcher_.usesWorkspace();
   if (hasWorkspace) std::swap(partition.workspace, matcher_.workspace());
-  if (!hasWorkspace || partition.scan.epoch == 0) matcher_.workspace()->clear();
-  matcher_.reenterPartition(partition.rows, partition.cursor.row, partition.scan, !hasEnded, time);
+  if (usesWorkspace && (!hasWorkspace || partition.scan.epoch == 0)) matcher_.workspace()->clear();
+  if (!matcher_.reenterPartition(partition.rows, partition.cursor.row, partition.scan, !hasEnded, time)) return;
   while (matcher_.findMatches(partition.cursor, batch_)) flush();
-  keepWorkspace(partition, hasWorkspace);
+  if (usesWorkspace) keepWorkspace(partition, hasWorkspace);
 
   partition.rows.begin = partition.cursor.row - std::min(lookBack_, partition.cursor.row - partition.rows.begin);
-  const std::optional<Tick> deadline = partition.isWaiting() ? matcher_.deadlineOf(partition.cursor.row) : std::nullopt;
+  if (!clause_.within || !partition.isWaiting()) return;
+  const std::optional<Tick> deadline = matcher_.deadlineOf(partition.cursor.row);
   if (deadline && *deadline < partition.alarm) setAlarm(partition.alarm = *deadline, index);
 }
 
 /// Working a short attempt out again is cheaper than keeping it, and the more are kept, the longer "short" is.
 void StreamMatcher::keepWorkspace(Partitions::Partition& partition, bool wasItsOwn) {
-  const uint64_t threshold = 4 + (workspaces_ - spareWorkspaces_.size()) / 128;
+  const uint64_t threshold = 12 + (workspaces_ - spareWorkspaces_.size()) / 128;
   const bool keeps = partition.isWaiting() && matcher_.workspace()->worth() > threshold;
   if (wasItsOwn && !keeps) spareWorkspaces_.push_back(std::move(partition.workspace));
   if (!keeps) return;
@@ -198,10 +198,12 @@ void StreamMatcher::tidy(bool hasClock) {
 
 void StreamMatcher::compact(bool mayForget, uint32_t spareKeys) {
   // Workspaces point to the store's texts.
-  for (uint32_t index = 0; index < partitions_.size(); ++index) partitions_[index].workspace.reset();
-  matcher_.workspace() = matcher_.makeWorkspace();
-  spareWorkspaces_.clear();
-  workspaces_ = 0;
+  for (uint32_t index = 0; index < partitions_.size(); ++index) {
+    if (partitions_[index].workspace) spareWorkspaces_.push_back(std::move(partitions_[index].workspace));
+  }
+  for (const auto& workspace : spareWorkspaces_) workspace->clear();
+  matcher_.workspace()->clear();
+  workspaces_ = spareWorkspaces_.size();
   partitions_.compact(mayForget, spareKeys, symbols_.buffer());
   restartAlarms();
   bindSymbols();
