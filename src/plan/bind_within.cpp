@@ -47,6 +47,10 @@ Within bindWithin(Binder& binder, const ast::Within& written, const Scope& input
   if (timeField == nullptr && orderBy.empty())
     compileError("invalid_within", "WITHIN needs an ORDER BY, whose first key it measures", span);
   const Expr* key = timeField != nullptr ? binder.read(timeField->id) : orderBy[0].value;
+  // A table without columns has the time column too, if the sort key will not do.
+  const bool needsOther = written.timeColumn && timeField == nullptr && !key->type.isTime() && key->type != Kind::Null;
+  if (const auto open = needsOther ? binder.findColumn(input, {&*written.timeColumn, 1}) : std::nullopt)
+    key = binder.read(*open);
   within.isSorted = !orderBy.empty() && sameExpr(*key, *orderBy[0].value);
   within.key = binder.columnFor(key, inputColumns);
   within.timeline = {key->type, within.isSorted ? orderBy[0].order : SortOrder()};
