@@ -58,8 +58,10 @@ function fromTrino(value, type) {
   if (value === null) return null;
   if (type.startsWith('array(')) return value.map((element) => fromTrino(element, type.slice(6, -1)));
   if (type === 'double') return Number(value);
-  if (type === 'date') return new Date(value);
-  if (type.startsWith('timestamp')) return new Date(`${value.replace(' ', 'T')}Z`);
+  if (/^(date|timestamp)/.test(type)) {
+    const [, sign, year, day, time = '00:00'] = value.match(/^([+-]?)(\d+)(\S+)(?: (.*))?$/);
+    return new Date(`${sign || '+'}${year.padStart(6, '0')}${day}T${time}Z`);
+  }
   if (type !== 'INTERVAL DAY TO SECOND') return value;
   const [days, hours, minutes, seconds] = value.replace('-', '').split(/[ :]/).map(Number);
   return Math.round((((days * 24 + hours) * 60 + minutes) * 60 + seconds) * (value.startsWith('-') ? -1000 : 1000));

@@ -109,10 +109,13 @@ Sql cast(ExprBuilder& builder, const ast::Expr& written, const Sql& value) {
     const Sql rounded = isWhole ? value
                                 : fill(builder, concat("round(@1, ", scale, ")"),
                                        {cast(builder, value, Kind::Double, written.span, orNull)}, Kind::Double);
-    return fill(builder,
-                concat("CASE WHEN abs(@1) < 1E", type.length.value_or(38) - scale, " THEN @1",
-                       orNull ? "" : " WHEN #1 IS NOT NULL THEN fail('too many digits for the decimal')", " END"),
-                {rounded}, rounded.type());
+    // Where there are too many digits, Trino's own cast raises the error.
+    const int64_t precision = std::min<int64_t>(type.length.value_or(38), 38);
+    const std::string failure =
+        orNull ? ""
+               : concat(", CAST(CAST(@1 AS DECIMAL(", precision, ", ", std::min(scale, precision), ")) AS BIGINT)");
+    return fill(builder, concat("IF(abs(@1) < 1E", type.length.value_or(38) - scale, ", @1", failure, ")"), {rounded},
+                rounded.type());
   }
   Sql result = cast(builder, value, type.type, written.span, orNull);
   if (type.type != Kind::Varchar || !type.length) return result;

@@ -82,7 +82,8 @@ constexpr auto kForms = std::to_array<Form>({
     {"format_datetime", "format_datetime(with_timezone(@1, 'UTC'), @2)"},
     // Text without an offset is read in the session's zone, so its fields are right as they are.
     {"from_iso8601_timestamp",
-     "IF(regexp_like(@1, '(?i)T.*[Z+-]'), CAST(from_iso8601_timestamp_nanos(@1) AT TIME ZONE 'UTC' AS TIMESTAMP(6)), "
+     "IF(regexp_like(@1, '(?i)T.*[Z+-]'), CAST(from_iso8601_timestamp_nanos(replace(@1, ',', '.')) AT TIME ZONE 'UTC' "
+     "AS TIMESTAMP(6)), "
      "CAST(from_iso8601_timestamp(@1) AS TIMESTAMP(6)))"},
     {"from_unixtime", "CAST(from_unixtime(@1, 'UTC') AS TIMESTAMP(3))"},
     {"make_date", "CAST(CAST(@1 AS VARCHAR) || '-' || CAST(@2 AS VARCHAR) || '-' || CAST(@3 AS VARCHAR) AS DATE)"},
@@ -105,6 +106,10 @@ constexpr auto kForms = std::to_array<Form>({
     {"unix_millis", "date_diff('millisecond', TIMESTAMP '1970-01-01 00:00:00', date_trunc('millisecond', @1))"},
     {"unix_seconds", "date_diff('second', TIMESTAMP '1970-01-01 00:00:00', date_trunc('second', @1))"},
 });
+
+/// After their first argument, these take no whole number but an INTEGER.
+constexpr std::string_view kOfIntegers =
+    " bitwise_left_shift bitwise_right_shift bitwise_right_shift_arithmetic regexp_position repeat round truncate ";
 
 /// These need the time of day that Trino denies a date.
 constexpr std::string_view kOfTimestamps =
@@ -131,6 +136,10 @@ class CallWriter {
     if (isAmong(name_, " date to_char to_timestamp ")) return convert();
     if (name_ == "normalize" && arguments_.size() == 2) return normalize();
     if (name_ == "array_join") checkJoined();
+    for (size_t i = name_ == "regexp_position" ? 2 : 1; i < arguments_.size() && isAmong(name_, kOfIntegers); ++i) {
+      if (!arguments_[i].isConstant())
+        arguments_[i] = fill(builder_, "CAST(@1 AS INTEGER)", {arguments_[i]}, Kind::Bigint);
+    }
     if (isAmong(name_, kOfTimestamps) && (arguments_[0].type() == Kind::Date || !isAmong(name_, kSameInTrino)))
       arguments_[0] = withTimeOfDay(builder_, arguments_[0]);
     if (isAmong(name_, " + - ") && type_ == Kind::Timestamp) {
