@@ -68,7 +68,7 @@ function TableBody({ table: { spec, value, problem } }: { table: LoadedTable }) 
       <InputGrid frame={frame} spec={spec} onPick={setRow} />
       <div class="bar footer">
         <span class="note">
-          {originOf(spec)} {isEditable(frame) && 'Double-click a cell to edit it.'}
+          {originOf(spec)} {isEditable(frame) && spec.source.kind !== 'dataset' && 'Double-click a cell to edit it.'}
         </span>
         {isEditable(frame) && <RowButtons spec={spec} frame={frame} row={row} />}
       </div>

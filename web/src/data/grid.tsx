@@ -26,7 +26,7 @@ const pixels = (characters: number): number => Math.ceil(characters * CHARACTER_
 
 function widthOf(column: FrameColumn, numRows: number): number {
   const stride = Math.ceil(numRows / 200);
-  let characters = Math.max(column.name.length, Math.min(column.type.length, 10) + 1);
+  let characters = Math.max(column.name.length, Math.min(column.type.length, 10) + 2);
   for (let row = 0; row < numRows; row += stride) characters = Math.max(characters, cellAt(column, row)?.length ?? 4);
   return pixels(Math.min(characters, 40));
 }
@@ -138,7 +138,7 @@ export function Grid({ label, frame, focusRow, typeCell, lead, markOf, onPick, o
                 {columns.map((column, index) => (
                   <th key={index} class={column.numbers ? 'named number' : 'named'}>
                     <div>{column.name}</div>
-                    {typeCell?.(column) ?? <small>{column.type}</small>}
+                    {typeCell?.(column) ?? <small title={column.type}>{column.type.split(' ')[0]}</small>}
                   </th>
                 ))}
                 <td class="filler" />

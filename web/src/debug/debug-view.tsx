@@ -31,7 +31,9 @@ function Verdict({ trace: { outcome, summary, failure, skippedBy } }: { trace: T
       <p>
         <Prose text={summary} />
       </p>
-      {outcome !== 'skipped' && failure && <Checks checks={failure.stops.flatMap(({ check }) => check ?? [])} />}
+      {outcome !== 'skipped' && failure && failure.stops.length > 1 && (
+        <Checks checks={failure.stops.flatMap(({ check }) => check ?? [])} />
+      )}
       {earlier !== undefined && (
         <button
           type="button"

@@ -11,11 +11,11 @@ export type Dataset = { credit: string } & (
   | { generate: typeof millionTicks; source: string }
 );
 
-const VIA = 'A US government work, from vega-datasets.';
+const VIA = 'public domain, via vega-datasets.';
 
 export const datasets = new Map<string, Dataset>([
-  ['weather', { url: weather, credit: `Real data: NOAA Climate Data Online, 2012 to 2015. ${VIA}` }],
-  ['global-temp', { url: globalTemperature, credit: `Real data: NASA Goddard Institute for Space Studies. ${VIA}` }],
-  ['us-employment', { url: employment, credit: `Real data: US Bureau of Labor Statistics, in thousands. ${VIA}` }],
+  ['weather', { url: weather, credit: `Real data: NOAA Climate Data Online; ${VIA}` }],
+  ['global-temp', { url: globalTemperature, credit: `Real data: NASA Goddard Institute for Space Studies; ${VIA}` }],
+  ['us-employment', { url: employment, credit: `Real data: US Bureau of Labor Statistics; ${VIA}` }],
   ['million-ticks', { generate: millionTicks, source: millionTicksSource, credit: 'Made-up data: a random walk.' }],
 ]);

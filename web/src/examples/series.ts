@@ -30,7 +30,9 @@ export const series: Example[] = [
     id: 'w-shape',
     title: 'W shapes in global temperature',
     about: 'Two dips in a row. A W can begin in the middle of the last one, so the matches overlap and take lanes.',
-    query: `SELECT * FROM climate MATCH_RECOGNIZE (
+    query: `SELECT *
+FROM (SELECT * FROM climate WHERE year >= 1970)
+MATCH_RECOGNIZE (
   ORDER BY year
   MEASURES TOP.year AS began,
            LAST(PEAK.year) AS middle,
@@ -63,7 +65,8 @@ export const series: Example[] = [
   {
     id: 'recession',
     title: 'A recession and its recovery',
-    about: 'How long US jobs took to regain their peak. `SLUMP` reads an earlier row of the match, `PEAK.nonfarm`.',
+    about:
+      'How long US jobs (in thousands) took to regain their peak. `SLUMP` reads an earlier row of the match, `PEAK.nonfarm`.',
     query: `SELECT * FROM jobs MATCH_RECOGNIZE (
   ORDER BY month
   MEASURES PEAK.month AS peak,

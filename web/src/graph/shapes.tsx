@@ -98,7 +98,17 @@ export function Shapes({
   return (
     <>
       {nodes.map((node, id) => {
-        if (marks.shown && !marks.shown.states?.includes(id)) return null;
+        if (marks.shown && !marks.shown.states?.includes(id)) {
+          // A tree shows where its other nodes will come.
+          return (
+            isTree && (
+              <g key={id} class="ghost" transform={`translate(${layout.nodes[id]})`}>
+                <circle r={14} />
+                <text>?</text>
+              </g>
+            )
+          );
+        }
         const radius = sizeOf(node, isTree).width / 2;
         const block = marks.blocks?.[id];
         return (

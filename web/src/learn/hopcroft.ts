@@ -52,7 +52,7 @@ export const minimalLesson: Lesson = {
     'Two states are the same if no word can tell them apart. Hopcroft’s algorithm takes all states to be alike, but for accepting or not, and splits them only when it must.',
     'A block must split if a variable leads some of its states into a set of states, the splitter, and others not. The blocks that are left are the states of the smallest DFA.',
   ],
-  tries: ['(A | B)* A B B | B B', 'A C | B C', '(A | B)* A B B'],
+  tries: ['A B+ C | C B+ C', 'A C | B C', '(A | B)* A B B | B B'],
   count: (automata) => splitsOf(automata).length + 2,
   scene(automata, index) {
     const splits = splitsOf(automata);

@@ -15,16 +15,19 @@ import { wordLesson } from './word.js';
 
 const lessons = [patternLesson, nfaLesson, dfaLesson, minimalLesson, priorityLesson, wordLesson, backwardLesson];
 
+/** The learner's own pattern comes along. One that a lesson suggested gives way to the next lesson's. */
+function open(lesson: Lesson): void {
+  const { pattern } = work.peek();
+  const isSuggested = lessons.some(({ tries }) => tries.includes(pattern));
+  change({ lesson: lesson.id, pattern: isSuggested ? (lesson.tries[0] as string) : pattern });
+}
+
 const Contents = ({ current }: { current: Lesson }) => (
   <nav aria-label="Lessons">
     <ol>
       {lessons.map((lesson, index) => (
         <li key={lesson.id}>
-          <button
-            type="button"
-            aria-current={lesson === current && 'page'}
-            onClick={() => change({ lesson: lesson.id })}
-          >
+          <button type="button" aria-current={lesson === current && 'page'} onClick={() => open(lesson)}>
             <span aria-hidden="true">{index + 1}</span>
             {lesson.title}
           </button>
@@ -134,7 +137,7 @@ export function LearnView() {
           <div class="actions">
             <p class="note">Change the pattern, and step through it again.</p>
             {following && (
-              <button type="button" class="primary" onClick={() => change({ lesson: following.id })}>
+              <button type="button" class="primary" onClick={() => open(following)}>
                 Next lesson
               </button>
             )}

@@ -109,7 +109,7 @@ export const backwardLesson: Lesson = {
     'The engine reads each partition once from its last row to its first. The state at a row is the set of NFA states from which a match can still be completed.',
     'It then walks forward, always along the most preferred edge that stays in those sets. It never has to take a row back, and a row that starts no match costs one look-up.',
   ],
-  tries: ['A+ B', 'A B? C', '(A | B)* A B B'],
+  tries: ['A+ B', 'A B? C', 'A* B B'],
   count: ({ backwardDfa }) => backwardDfa.steps.length,
   scene: (automata, index) => ({
     ...sceneOf(automata, 'backwardDfa', index, ({ from, label, move, closure }) =>

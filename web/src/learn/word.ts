@@ -38,7 +38,7 @@ export const wordLesson: Lesson = {
     'Type a word: a row for each variable that you name. Write `A&B` for a row that satisfies both.',
     'The NFA keeps all its possibilities open at once, where a DFA follows one edge. The priority DFA also knows where the preferred match ends.',
   ],
-  tries: ['(A | B)* A B B', 'A+ B?', '^ (A B)+ $'],
+  tries: ['A B+ | B B+', '(A | B)* A B B', '^ A+ B? $'],
   count: (automata) => rowsOf(automata) + 1,
   scene(automata, index) {
     const rows = rowsOf(automata);

@@ -17,7 +17,7 @@ interface Stretch {
 function stretchesOf({ map, partition }: Subject, geometry: Geometry): Stretch[] {
   const stretches: Stretch[] = [];
   const stride = Math.ceil(LEAST_WIDTH / geometry.step);
-  const gap = geometry.step >= 4 ? 1.5 : 0;
+  const gap = Math.min(Math.floor(geometry.step / 4), 3);
   const drawnUpTo: number[] = [];
   const end = countUpTo(map.starts, geometry.to - 1);
   for (let match = map.firstMatches[partition] as number; match < end; match++) {

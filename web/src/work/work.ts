@@ -52,7 +52,7 @@ const workSchema = v.object({
   view: v.optional(v.fallback(v.picklist(views), 'matches'), 'matches'),
   lesson: v.optional(v.string(), 'pattern'),
   pattern: v.optional(v.string(), '(A | B)* A B B'),
-  word: v.optional(v.string(), 'A B A B B'),
+  word: v.optional(v.string(), 'A B B'),
   filter: v.optional(v.string(), "price > 10 AND NOT (symbol IN ('ACME', 'BOLT') OR volume IS NULL)"),
 });
 
