@@ -67,6 +67,8 @@ test('each format spells every type without loss', () => {
     'id,2,day,at,ok,gap,empty,text,days,far\n' +
       '9007199254740993,-1.5,2024-03-10,2024-03-10T14:05:06.000007Z,true,,"","a,""b""","[""2024-03-11""]",Infinity\n',
   );
+  const arrow = shell.run('rowrex', ['query', sql, '--format', 'arrow'], { encoding: 'buffer' }).stdout;
+  assert.equal(printed(['query', 'SELECT * FROM t', '-', '--format', 'ndjson'], arrow), `${object}\n`);
 });
 
 test('no rows are still a whole document, and a row of NULL is still a row', () => {

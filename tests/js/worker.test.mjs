@@ -68,6 +68,12 @@ test('the methods that run nothing answer as on this thread', async () => {
     assert.deepEqual(await engine.filter[method](filter), local.filter[method](filter));
 });
 
+test('it has every method of an engine', () => {
+const methodsOf = (object) => Object.getOwnPropertyNames(Object.getPrototypeOf(object));
+assert.deepEqual(methodsOf(local).filter((name) => !(name in engine)), []);
+assert.deepEqual(methodsOf(local.filter).filter((name) => !(name in engine.filter)), []);
+});
+
 test('calls run in order, each on the data as it was at the call', async () => {
   const x = [0];
   const calls = [1, 2, 3].map((value) => engine.query('SELECT x FROM t', { t: { x: x.fill(value) } }));
