@@ -13,7 +13,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 if(EMSCRIPTEN)
-  add_compile_options(-O3 -DNDEBUG -fwasm-exceptions -msimd128)
+  include(cmake/Optimization.cmake)
 else()
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
@@ -32,11 +32,8 @@ target_compile_options(rowrex PUBLIC ${warnings} ${sanitizers})
 target_link_libraries(rowrex PUBLIC header_libraries PRIVATE rowrex_parser)
 
 if(EMSCRIPTEN)
-  # What runs once a query is built for size, and what runs once a row for speed.
-  file(GLOB front_end CONFIGURE_DEPENDS src/syntax/*.cpp src/syntax/hamelin/*.cpp src/plan/*.cpp src/translate/*.cpp
-       src/inspect/*.cpp src/pattern/*graph.cpp src/pattern/*dfa*.cpp src/pattern/minimize.cpp src/*.cpp)
-  set_source_files_properties(${front_end} PROPERTIES COMPILE_OPTIONS -Oz)
   add_subdirectory(wasm)
+  optimize_row_code()
 else()
   add_subdirectory(tests/cpp)
 endif()

@@ -15,11 +15,15 @@ endforeach()
 
 # As one unity file the runtime compiles ten times faster.
 file(GLOB_RECURSE runtime_sources ${ROWREX_ANTLR_RUNTIME}/runtime/src/*.cpp)
+list(FILTER runtime_sources EXCLUDE REGEX "InterpreterDataReader") # Unused, and needs real streams.
 add_library(antlr_runtime STATIC ${runtime_sources})
 set_target_properties(antlr_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(antlr_runtime SYSTEM PUBLIC ${ROWREX_ANTLR_RUNTIME}/runtime/src)
 target_compile_definitions(antlr_runtime PUBLIC ANTLR4CPP_STATIC)
 target_compile_options(antlr_runtime PRIVATE -Oz -w)
+if(EMSCRIPTEN)
+  target_compile_options(antlr_runtime PRIVATE -include ${CMAKE_CURRENT_LIST_DIR}/antlr_without_iostreams.h)
+endif()
 target_link_libraries(antlr_runtime PRIVATE $<$<PLATFORM_ID:Linux>:uuid>)
 
 add_library(rowrex_parser STATIC ${generated_sources})

@@ -3,10 +3,6 @@ add_executable(rowrex_module ${bindings})
 set_target_properties(rowrex_module PROPERTIES OUTPUT_NAME module RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(rowrex_module PRIVATE rowrex embind)
 
-# Only these copy rows. The others run once a query.
-list(FILTER bindings EXCLUDE REGEX "/(import|export|js_host|js_stream)\\.cpp$")
-set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -Oz)
-
 # The glue has no Node imports and never looks for the binary, which wasm/src/instantiate.ts hands to it.
 target_link_options(rowrex_module PRIVATE
   -O2 -fwasm-exceptions -msimd128 -Wno-version-check
