@@ -19,7 +19,7 @@ function filesOf(file) {
     platform: 'node',
     write: false,
     metafile: true,
-logLevel: 'error',
+    logLevel: 'error',
   }).metafile;
   const files = new Set([file]);
   for (const found of files)

@@ -5,6 +5,7 @@ import { arrowInput, files } from './files.mjs';
 import { filters } from './filters.mjs';
 import { byHand, failingSearches, interfaces, largePatterns, windowPatterns } from './matching.mjs';
 import { operators } from './operators.mjs';
+import { size, startUp } from './package.mjs';
 import { failingStreams, streamMemory, streams } from './streams.mjs';
 
 const sections = {
@@ -20,6 +21,8 @@ const sections = {
   filters,
   files,
   arrowInput,
+  size,
+  startUp,
   browser,
 };
 const chosen =

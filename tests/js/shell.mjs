@@ -7,9 +7,11 @@ import { root } from '../../scripts/process.mjs';
 
 export const executable = join(root, 'dist/cli.js');
 
+const shells = mkdtempSync(join(tmpdir(), 'rowrex-shells-'));
+process.on('exit', () => rmSync(shells, { recursive: true, force: true }));
+
 export function newShell() {
-  const folder = mkdtempSync(join(tmpdir(), 'rowrex-shell-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  const folder = mkdtempSync(join(shells, 'shell-'));
   const bin = join(folder, 'node_modules/.bin');
   mkdirSync(bin, { recursive: true });
   symlinkSync(executable, join(bin, 'rowrex'));

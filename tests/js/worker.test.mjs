@@ -69,9 +69,15 @@ test('the methods that run nothing answer as on this thread', async () => {
 });
 
 test('it has every method of an engine', () => {
-const methodsOf = (object) => Object.getOwnPropertyNames(Object.getPrototypeOf(object));
-assert.deepEqual(methodsOf(local).filter((name) => !(name in engine)), []);
-assert.deepEqual(methodsOf(local.filter).filter((name) => !(name in engine.filter)), []);
+  const methodsOf = (object) => Object.getOwnPropertyNames(Object.getPrototypeOf(object));
+  assert.deepEqual(
+    methodsOf(local).filter((name) => !(name in engine)),
+    [],
+  );
+  assert.deepEqual(
+    methodsOf(local.filter).filter((name) => !(name in engine.filter)),
+    [],
+  );
 });
 
 test('calls run in order, each on the data as it was at the call', async () => {
