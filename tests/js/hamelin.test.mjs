@@ -197,7 +197,8 @@ test('patterns have quantifiers, groups, aliases and tables', () => {
   assert.equal(spans('(a b{1,2}){2}'), '1,5');
   assert.equal(spans('a b a'), '1,3');
   assert.equal(spans('a t b'), '3,5');
-  assert.equal(spans('a a'), '');
+  assert.equal(spans('a a'), '1,3');
+  assert.equal(spans('a a b?'), '');
   assert.equal(spans('x=t y=t{,1}'), '1,2 2,3 3,4 4,5 5,5');
   assert.equal(refusal(`${kinds} MATCH x=a x=b SORT id`).code, 'duplicate_name');
 });
@@ -287,6 +288,13 @@ test('datasets of several tables are merged in order', () => {
   assert.deepEqual(rows(text, { logins, alerts: [] }), []);
   assert.deepEqual(rows(text, { logins: [], alerts: [] }), []);
   assert.match(refusal(text, { logins, alerts: [{ level: 3 }] }).message, /no column `timestamp`/);
+});
+
+test('a table without a condition takes only its own rows', () => {
+  const tables = { t: t.slice(0, 2), u: [{ id: 3 }, { id: 4 }] };
+  assert.deepEqual(list('MATCH t u SORT id | SELECT id', tables), [2]);
+  assert.deepEqual(list('MATCH u t SORT id | SELECT id', tables), []);
+  assert.deepEqual(list('DEF any = FROM t, u; MATCH any u SORT id | SELECT id', tables), [2, 3]);
 });
 
 test('a row whose datasets give it different keys is in both partitions', () => {
@@ -385,7 +393,7 @@ test('the rest of the language is refused by name', () => {
     ['DEF x = »now(); FROM t', 'a DEF of anything'],
     ['FROM t | SET s »= {a: 1}', 'a struct literal'],
     ['FROM t | SET s = id »AS string', 'AS'],
-    ['FROM t | SET s = »case(id > 1: 2)', 'CASE'],
+    ['FROM t | SET s = case(id > 1»: 2)', 'CASE'],
     ['FROM t | WITHIN -2h»..-1h', 'a range'],
     ['FROM t | SET s = »kind[0]', 'an index'],
     ['MATCH (t »| t)', 'an alternative'],

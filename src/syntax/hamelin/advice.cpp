@@ -5,6 +5,8 @@
 #include <array>
 
 #include "HamelinParser.h"
+#include "core/calendar.h"
+#include "core/text.h"
 
 namespace rowrex {
 namespace {
@@ -13,6 +15,8 @@ using Parser = grammar::HamelinParser;
 
 constexpr const char* kCommands =
     "the commands after `|` are WHERE, SET, LET, SELECT, DROP, AGG, SORT, LIMIT and WITHIN";
+
+constexpr const char* kOrderOfParts = "the parts of a MATCH go in this order: the pattern, AGG, BY, SORT, WITHIN";
 
 constexpr auto kFeatures = std::to_array<Feature>({
     {"UNION", "", "list the tables in FROM", true},
@@ -31,6 +35,7 @@ constexpr auto kFeatures = std::to_array<Feature>({
     {". .", "a range", "write two comparisons"},
     {". 0", "a range", "write two comparisons", true},
     {"=/==/(/[/,/SELECT {", "a struct literal", "set its fields one by one, as in `SET a.b = 1`", true},
+    {":", "CASE, or any other pair with `:`,", "use if()", true},
     {"n/)/] [", "an index in brackets", "use element_at(), which counts from 1", true},
     {"n/) - >", "a lambda"},
     {"*/+/?/} ?", "a reluctant quantifier", "use SQL's MATCH_RECOGNIZE", true},
@@ -80,7 +85,14 @@ bool isInGroup(const Tokens& tokens, size_t place) {
 }
 
 std::optional<Repair> likelyRepair(const Tokens& tokens, size_t stuck) {
-  if (tokens[stuck].getText() != "=") return std::nullopt;
+  const size_t type = tokens[stuck].getType();
+  if ((type == Parser::AGG || type == Parser::SORT) && commandAround(tokens, stuck) == Parser::MATCH)
+    return Repair{stuck, "|", false, concat(kOrderOfParts, "; a command of its own needs a `|` before it")};
+  const std::string text = tokens[stuck].getText();
+  const bool isUnit = type == Parser::WORD && (text.size() == 1 || timeUnitNamed(text));
+  if (isUnit && stuck > 0 && tokens[stuck - 1].getType() == Parser::NUMBER)
+    return Repair{stuck, "", true, "write a length of time without a space, as in `5m`"};
+  if (text != "=") return std::nullopt;
   return Repair{stuck, "==", true, "compare with `==`"};
 }
 
@@ -104,10 +116,7 @@ const char* adviceForPlace(const Tokens& tokens, size_t stuck) {
       (tokens[stuck - 3].getType() == Parser::DEF || tokens[stuck - 3].getType() == Parser::WITH))
     unsupported("a DEF of anything but a pipeline", spanOf(token),
                 "start with FROM or MATCH, or pass a value as a parameter");
-  if (command == Parser::MATCH && (isCommand(token.getType()) || token.getType() == Parser::BY))
-    return "the parts go in this order: the pattern, AGG, BY, SORT, WITHIN";
-  if (tokens[stuck - 1].getType() == Parser::NUMBER && token.getType() == Parser::WORD)
-    return "write a length of time without a space, as in `5m`";
+  if (command == Parser::MATCH && (isCommand(token.getType()) || token.getType() == Parser::BY)) return kOrderOfParts;
   return nullptr;
 }
 

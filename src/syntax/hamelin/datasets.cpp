@@ -124,8 +124,9 @@ void keepCopy(const Group& group, size_t placing, Rows& rows, Lowering& lowering
 
 class UnionBuilder {
  public:
-  UnionBuilder(bool hasTime, bool hasCopies, Span span, Lowering& lowering) : span_(span), lowering_(lowering) {
-    if (hasTime) time_ = lowering.helper(span);
+  UnionBuilder(const MatchKeys& keys, bool hasCopies, Span span, Lowering& lowering)
+      : firstKey_(keys.order[0]), span_(span), lowering_(lowering) {
+    if (keys.time) time_ = lowering.helper(span);
     if (hasCopies) place_ = {lowering.helper(span), lowering.helper(span)};
   }
 
@@ -135,7 +136,7 @@ class UnionBuilder {
     if (!place_.empty()) numberRows(rows);
     std::vector<ast::Name> flags;
     for (size_t i = 0; i < group.size(); ++i) {
-      flags.push_back(lowering_.helper(group[i].condition->span));
+      flags.push_back(lowering_.helper(group[i].condition->span.known() ? group[i].condition->span : span_));
       datasets_[datasets_.size() - group.size() + i].rows.conditions = {shared(column({flags[i]}))};
     }
     for (size_t placing = 0; placing < (needsCopies ? group.size() : 1); ++placing) {
@@ -177,6 +178,7 @@ class UnionBuilder {
       conditions[index].push_back(lowering_.copy(*member.condition));
       datasets_.push_back(
           {member.dataset.variable, {.fields = index == 0 ? Fields::all() : Fields::under(layouts[index].second)}});
+      if (index > 0) shareFirstKey(*layouts[0].first, fields, datasets_.back().rows.fields);
     }
     for (size_t i = 0; i < layouts.size(); ++i) {
       const ast::Expr applies = joinedBy("or", std::move(conditions[i]));
@@ -186,6 +188,15 @@ class UnionBuilder {
                         needsGuard ? shared(guarded(lowering_.copy(*entry->value), applies, lowering_)) : entry->value);
       }
     }
+  }
+
+  /// Where both sets of fields have the same column for it, the sort key stays one plain column of the union.
+  void shareFirstKey(const Fields& first, const Fields& own, Fields& inUnion) {
+    if (firstKey_.op != Op::Column) return;
+    const auto theirs = first.find(firstKey_.path, lowering_);
+    const auto ours = own.find(firstKey_.path, lowering_);
+    if (theirs && ours && ours->op == Op::Column && sameTree(*theirs, *ours))
+      inUnion.add(oneName(firstKey_.path), shared(firstKey_));
   }
 
   /// A union puts all second copies after all first ones.
@@ -200,6 +211,7 @@ class UnionBuilder {
     rows.fields.add(place_[1], shared(column({place_[1]})));
   }
 
+  const ast::Expr& firstKey_;
   Span span_;
   Lowering& lowering_;
   std::optional<ast::Name> time_;
@@ -219,7 +231,7 @@ SharedRows shareRows(std::vector<Dataset> datasets, const MatchKeys& keys, Span 
   for (const Group& group : groups) needsCopies.push_back(placesRowsTwice(group, span, lowering));
   const bool hasCopies = std::ranges::count(needsCopies, true) > 0;
   if (groups.size() > 1 || hasCopies) {
-    UnionBuilder all(keys.time.has_value(), hasCopies, span, lowering);
+    UnionBuilder all(keys, hasCopies, span, lowering);
     for (size_t i = 0; i < groups.size(); ++i) all.add(groups[i], needsCopies[i]);
     return all.finish();
   }

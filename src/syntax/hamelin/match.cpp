@@ -217,7 +217,8 @@ Rows Builder::match(Parser::MatchingContext* context) {
   SharedRows input = shareRows(std::move(variables.datasets), keys, span, lowering_);
   const Roles roles(input.datasets, variables.names, lowering_);
   for (size_t i = 0; i < variables.names.size(); ++i) {
-    if (roles.conditions[i].span.known() && variables.names.size() > 1)
+    // The input has only rows of some dataset, so a lone variable takes them all.
+    if (variables.names.size() > 1 && !sameTree(roles.conditions[i], joinedBy("and", {})))
       pattern.definitions.push_back({variables.names[i], roles.conditions[i]});
   }
   for (ast::SortKey& key : clause.orderBy) key.value = asKey(resolved(std::move(key.value), roles.ofRow, lowering_));
