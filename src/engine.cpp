@@ -10,6 +10,7 @@
 #include "plan/binder.h"
 #include "plan/pushdown.h"
 #include "plan/special_calls.h"
+#include "refresh_json.h"
 
 namespace rowrex {
 namespace {
@@ -56,6 +57,11 @@ std::string Engine::translate(const QueryText& text, Catalog& catalog, RunOption
   RunContext context(host_, std::move(options));
   return trino::translate(*compile(text), catalog, userFunctions_.registry(), context.host(),
                           {now, text.timeColumn, std::move(isFlat)});
+}
+
+nlohmann::json Engine::planRefresh(const QueryText& text, Catalog& catalog) {
+  const auto query = compile(text);
+  return rangesOf(Refresh(text, *query, catalog, userFunctions_.registry(), host_), catalog, host_);
 }
 
 Trace Engine::trace(const QueryText& text, Catalog& catalog, RunOptions options, const TraceRequest& request) {

@@ -26,6 +26,8 @@ class Engine {
   nlohmann::json explain(const QueryText& text, Catalog& catalog, RunOptions options = {});
   /// SQL that gives the same result on Trino.
   std::string translate(const QueryText& text, Catalog& catalog, RunOptions options, trino::IsFlat isFlat);
+  /// What to read and what to replace after a change from the parameter `changed.from` to `changed.to`.
+  nlohmann::json planRefresh(const QueryText& text, Catalog& catalog);
   Host& host() const { return host_; }
   Trace trace(const QueryText& text, Catalog& catalog, RunOptions options, const TraceRequest& request);
   std::optional<SearchedRows> partitions(const QueryText& text, Catalog& catalog, RunOptions options);

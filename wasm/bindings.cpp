@@ -59,6 +59,14 @@ class JsEngine {
     });
   }
 
+  val planRefresh(const val& written, val catalog) {
+    const QueryText query = queryTextOf(written);
+    return guarded(query.text, [&] {
+      JsCatalog tables(std::move(catalog));
+      return toJsString(engine_.planRefresh(query, tables).dump());
+    });
+  }
+
   val automata(const val& written, const val& request) {
     const QueryText query = queryTextOf(written);
     return guarded(query.text,
@@ -132,6 +140,7 @@ EMSCRIPTEN_BINDINGS(rowrex) {
       .function("stream", &JsEngine::stream)
       .function("explain", &JsEngine::explain)
       .function("translate", &JsEngine::translate)
+      .function("planRefresh", &JsEngine::planRefresh)
       .function("automata", &JsEngine::automata)
       .function("trace", &JsEngine::trace)
       .function("partitions", &JsEngine::partitions)

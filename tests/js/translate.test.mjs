@@ -186,7 +186,7 @@ test('options are checked', () => {
 test('large queries translate, or end with a limit', () => {
   const numbers = Array.from({ length: 20_000 }, (_, i) => i);
   assert.match(translate(`SELECT ${numbers.map((i) => `c${i}`)} FROM t WHERE x IN (${numbers})`), /"c19999"/);
-  assert.match(translate(`SELECT ${Array(990).fill('x').join(' + ')} FROM t`), /^SELECT/);
+  assert.match(translate(`SELECT ${Array(990).fill('x').join(' + ')} FROM t`, { types: { x: 'double' } }), /^SELECT/);
   const chain = numbers.slice(1, 190).map((i) => `q${i} AS (SELECT * FROM q${i - 1} WHERE x > ${i})`);
   assert.match(translate(`WITH ${chain} TABLE q189`), /"q0"/);
   const { phase, code } = refusal(`SELECT ${'x / ('.repeat(60)}x${')'.repeat(60)} FROM t`);

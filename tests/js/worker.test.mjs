@@ -63,6 +63,8 @@ test('the methods that run nothing answer as on this thread', async () => {
   const translated = local.translate(dips, { to: 'trino', tables: { t: ticks } });
   for (const t of [ticks, await engine.table(ticks)])
     assert.equal(await engine.translate(dips, { to: 'trino', tables: { t } }), translated);
+  const refresh = ['MATCH t+ WITHIN 5m', { language: 'hamelin', changed: { from: new Date(0), to: new Date(9) } }];
+  assert.deepEqual(await engine.planRefresh(...refresh), local.planRefresh(...refresh));
   const filter = "id > 9007199254740993 or day = DATE '2024-03-10'";
   for (const method of ['toPrefixNotation', 'toPyarrowDnf', 'toPyarrowExpression', 'toPsql'])
     assert.deepEqual(await engine.filter[method](filter), local.filter[method](filter));

@@ -6,6 +6,7 @@ export { type Phase, RowrexError } from './errors.js';
 export type * from './explanation.js';
 export type * from './filter.js';
 export type { Partitions } from './partitions.js';
+export type { RefreshOptions, RefreshPlan, TimeRange } from './refresh.js';
 export { Result } from './result.js';
 export { Stream } from './stream.js';
 export type { StreamData, StreamLimits, StreamOptions } from './stream-options.js';

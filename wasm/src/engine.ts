@@ -27,13 +27,15 @@ import {
 } from './options.js';
 import { decodePartitions, type ExportedPartitions, type Partitions } from './partitions.js';
 import { ResultReader } from './read-result.js';
+import { decodeRefresh, type RefreshOptions, type RefreshPlan, refreshParamsOf } from './refresh.js';
 import { Result } from './result.js';
+import { SampleTables } from './sample-tables.js';
 import { isRecord, sourceOf } from './source.js';
 import { Stream } from './stream.js';
 import { checkStream, type StreamOptions } from './stream-options.js';
 import { Table } from './table.js';
 import type { Trace, TraceOptions } from './trace-types.js';
-import { TranslatedTables, type TranslateOptions } from './translate.js';
+import { type TranslateOptions, translateRules } from './translate.js';
 import type {
   AggregateSpec,
   FunctionSpec,
@@ -133,10 +135,25 @@ export class Engine {
    * @throws {RowrexError}
    */
   translate(text: string, options: TranslateOptions): string {
-    const given = new TranslatedTables(text, options);
+    checkQueryText(text);
+    checkOptions(options, translateRules, 'the options', ['to']);
+    const given = new SampleTables(options.tables);
     const translate: CoreCall<string> = (catalog, run) =>
       this.#core.translate(queryTextOf(text, options), given.around(catalog), run, given.isFlat);
     return this.#withTables(given.tables, options, options.params ?? {}, translate, true);
+  }
+
+  /**
+   * Says which input to read again, and which stored output to replace, after the input has changed in a range of time.
+   * @example engine.planRefresh(text, { changed: { from: '2024-05-01 09:00', to: '2024-05-01 10:00' } }).queryRange
+   * @throws {RowrexError} with the code `not_refreshable` and the reason, if the result cannot be patched so
+   */
+  planRefresh(text: string, options: RefreshOptions): RefreshPlan {
+    const params = refreshParamsOf(text, options);
+    const given = new SampleTables(options.tables);
+    const plan: CoreCall<string> = (catalog) =>
+      this.#core.planRefresh(queryTextOf(text, options), given.around(catalog));
+    return decodeRefresh(this.#withTables(given.tables, options, params, plan, true), options);
   }
 
   /**

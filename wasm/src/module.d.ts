@@ -138,6 +138,8 @@ export interface CoreEngine {
     isFlat: (table: string, column: string) => boolean,
   ): Outcome<string>;
   /** Gives JSON. */
+  planRefresh(query: QueryText, catalog: Catalog): Outcome<string>;
+  /** Gives JSON. */
   automata(query: QueryText, request: InspectionRequest): Outcome<string>;
   trace(query: QueryText, catalog: Catalog, options: RunOptions, request: InspectionRequest): Outcome<ExportedTrace>;
   partitions(

@@ -1,54 +1,15 @@
-// What `engine.translate` takes, and the tables as its core sees them.
-import type { Catalog } from './module.js';
-import { checkOptions, checkQueryText, queryRules } from './options.js';
-import { isRecord } from './source.js';
-import type { QueryOptions, Tables } from './types.js';
+// What `engine.translate` takes.
+import { queryRules, type Rules } from './options.js';
+import { type PlanOptions, planRules } from './sample-tables.js';
+import type { QueryOptions } from './types.js';
 
-export interface TranslateOptions
-  extends Pick<QueryOptions, 'language' | 'params' | 'now' | 'timeColumn' | 'types' | 'dateOrder'> {
+export interface TranslateOptions extends PlanOptions, Pick<QueryOptions, 'now'> {
   to: 'trino';
-  /** Sample rows of each table, which tell its columns and their types. `[]` tells nothing. */
-  tables?: Tables;
 }
 
-const { limits, timeoutMs, onProgress, ...sharedRules } = queryRules;
-const rules: typeof queryRules = {
+/** @internal */
+export const translateRules: Rules = {
   to: ["'trino'", (value) => value === 'trino'],
-  tables: ['an object of tables', isRecord],
-  ...sharedRules,
+  ...planRules,
+  now: queryRules.now as Rules[string],
 };
-
-/** The tables that the caller gave or, if none, an unknown table for each name that the query uses. */
-export class TranslatedTables {
-  readonly tables: Tables;
-  readonly #unknown: Record<string, []> | undefined;
-
-  constructor(text: string, options: TranslateOptions) {
-    checkQueryText(text);
-    checkOptions(options, rules, 'the options', ['to']);
-    this.#unknown = Object.keys(options.tables ?? {}).length === 0 ? Object.create(null) : undefined;
-    // Without any table, each key of `types` would count as misspelled.
-    if (this.#unknown) this.#unknown[''] = [];
-    this.tables = this.#unknown ?? options.tables ?? {};
-  }
-
-  around(catalog: Catalog): Catalog {
-    return {
-      tableNames: (wanted) => {
-        const name = wanted.slice(wanted.lastIndexOf('.') + 1);
-        if (this.#unknown && !/^dual$/i.test(name)) this.#unknown[name] = [];
-        return catalog.tableNames(wanted);
-      },
-      shapeOf: (table) => catalog.shapeOf(table),
-      load: (table, column) => catalog.load(table, column),
-      parameterNames: () => catalog.parameterNames(),
-      parameter: (name) => catalog.parameter(name),
-    };
-  }
-
-  /** Whether the dots are in a key of the data, and do not lead into nested objects. */
-  readonly isFlat = (table: string, column: string): boolean => {
-    const data = this.tables[table] ?? this.tables['*'];
-    return [data].flat().some((holder) => Object.hasOwn(holder ?? {}, column));
-  };
-}

@@ -4,6 +4,7 @@
 
 #include "core/number.h"
 #include "expr/casts.h"
+#include "expr/clock.h"
 #include "expr/functions/arithmetic.h"
 #include "expr/functions/support.h"
 #include "expr/functions/time_fields.h"
@@ -118,7 +119,7 @@ Value makeDate(const Call& call) {
 template <Kind kKind, int64_t kPrecision>
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the registry sets the signature
 const Expr* present(ExprBuilder& builder, Exprs /*arguments*/, Span span) {
-  return builder.constant(kKind, Value::ofInteger(floorTo(builder.now(), kPrecision)), span);
+  return builder.constant(kKind, Value::ofInteger(floorTo(readClock(builder, span), kPrecision)), span);
 }
 
 constexpr auto kFunctions = std::to_array<Function>({

@@ -4,6 +4,7 @@ import type { Explanation } from '../explanation.js';
 import type { DnfOptions, DnfTuple, FilterOptions, ParameterizedPsql, PsqlOptions } from '../filter.js';
 import { checkOptions, queryRules } from '../options.js';
 import type { Partitions } from '../partitions.js';
+import type { RefreshOptions, RefreshPlan } from '../refresh.js';
 import type { Result } from '../result.js';
 import type { StreamOptions } from '../stream-options.js';
 import type { Trace, TraceOptions } from '../trace-types.js';
@@ -75,6 +76,13 @@ export class WorkerEngine {
     options: Omit<TranslateOptions, 'tables'> & { tables?: WorkerTables } & Abortable,
   ): Promise<string> {
     return this.#call('translate', ['value', text], ['options', options]);
+  }
+
+  planRefresh(
+    text: string,
+    options: Omit<RefreshOptions, 'tables'> & { tables?: WorkerTables } & Abortable,
+  ): Promise<RefreshPlan> {
+    return this.#call('planRefresh', ['value', text], ['options', options]);
   }
 
   async stream<R = Row>(text: string, options: StreamOptions & Abortable = {}): Promise<WorkerStream<R>> {
