@@ -136,6 +136,45 @@ test('headers are found above one column, above no rows, and where they are year
   assert.deepEqual(await columnsOf('x;y\n1,5;2,5\n3,5;4,5\n'), { x: [1.5, 3.5], y: [2.5, 4.5] });
 });
 
+test('a lone accent reads right in each encoding, however late in the file', async () => {
+  for (const word of [
+    'é',
+    'naïve',
+    'µg',
+    'Þór',
+    'm²',
+    'Größe',
+    'ÄÖÜ',
+    'BMW München',
+    'It was the best café in the nation',
+  ]) {
+    for (const rows of [[], Array(300).fill(word), Array(9000).fill('London')]) {
+      const text = ['city', ...rows, word].join('\n');
+      for (const bytes of [Buffer.from(text), Buffer.from(text, 'latin1'), utf16(text), utf16(text).swap16()])
+        assert.deepEqual(await columnsOf(bytes), { city: [...rows, word] });
+    }
+  }
+});
+
+test('titles, notes and punctuation in cells do not hide the separator', async () => {
+  for (const [content, expected, options] of [
+    ['Title\n\na;b\n1,5;2\n', { a: [1.5], b: [2] }],
+    ['Sales, March\n\na;b\nDoe, J;2\nRoe, K;4\n', { a: ['Doe, J', 'Roe, K'], b: [2, 4] }],
+    ['# one, two\n# three, four\na\tb\n1\t2\n', { a: [1], b: [2] }],
+    ['a;b\n1;2\n3\n', { a: [1, 3], b: [2, null] }, { fillShortRows: true }],
+    ['a;b\n1;2\n\nSource: us\n', { a: [1], b: [2] }, { footer: 1 }],
+    ['a;b;\n1,5;2,5\n3,5;4,5\n', { a: [1.5, 3.5], b: [2.5, 4.5] }],
+    ['1,5;2,5\n3,5;4,5\n', { column1: [1.5, 3.5], column2: [2.5, 4.5] }, { header: false }],
+    ['id,tags\n1,x|y|z\n2,x|y|z\n', { id: [1, 2], tags: ['x|y|z', 'x|y|z'] }],
+    ['a\tb\nDoe, J\tRome, IT\nRoe, K\tOslo, NO\n', { a: ['Doe, J', 'Roe, K'], b: ['Rome, IT', 'Oslo, NO'] }],
+    ['a;b\n1;"x\ny, z\nu, v\nw"\n', { a: [1], b: ['x\ny, z\nu, v\nw'] }],
+    ['a;b\n1;"x" y\n2;z\n', { a: [1, 2], b: ['"x" y', 'z'] }, { quotes: false }],
+    ['Bank, Inc\nAccount, 12\na;b;c\n1;2;3\n4;5;6\n', { a: [1, 4], b: [2, 5], c: [3, 6] }],
+  ]) {
+    assert.deepEqual(await columnsOf(content, options), expected, content);
+  }
+});
+
 test('quotes keep separators, line breaks, quotes and spaces', async () => {
   assert.deepEqual(await columnsOf('a,b\n"x, ""y""\r\nz"," p "\n5" nail, q \n'), {
     a: ['x, "y"\nz', '5" nail'],
@@ -194,7 +233,9 @@ test('what is no table is refused', async () => {
     ['PK\x03\x04\x14\0', /workbook/],
     ['<!DOCTYPE html>\n<p>Not found', /is HTML/],
     [Uint8Array.from({ length: 500 }, (_, i) => 1 + (i % 50)), /neither text/],
-    [Buffer.concat([bytesOf('a\nZürich\nKöln\ncaf'), Buffer.of(0xe9, 10)]), /UTF-8 but for a byte after 'caf'/],
+    [Buffer.concat([bytesOf('a\nZürich\nKöln\ncaf'), Buffer.of(0xe9, 10)]), /not all UTF-8.*'Ã¼'.*`encoding`/],
+    [Buffer.concat([bytesOf(`a\nKöln\n${'x\n'.repeat(50_000)}caf`), Buffer.of(0xe9)]), /but for a byte after 'caf'/],
+    [Buffer.concat([Buffer.of(97, 10, 0xe9), bytesOf(`${'\nx'.repeat(50_000)}\nKöln`)]), /not all UTF-8/],
     [gzipSync(CLEAN).subarray(0, 40), /gzip/],
   ]) {
     assert.match(await refusalOf(content), message);

@@ -1,5 +1,5 @@
-// Finds the table in the first lines of a CSV file: its separator, its header below any title, and its decimal mark.
-import { type CsvRecord, isBlank, recordsOf } from './csv-records.js';
+// Finds the table in the first lines of a CSV file: its header below any title, and its decimal mark.
+import { type CsvRecord, type Guess, guessDelimiter, isBlank, recordsOf } from './csv-records.js';
 import { fileError } from './errors.js';
 import type { FileOptions } from './options.js';
 
@@ -13,8 +13,10 @@ export interface Layout {
   fitting: number;
 }
 
-/** The earlier wins a tie, since commas are also decimal marks. */
-const DELIMITERS = ['\t', ';', '|', ','];
+/** The header has to be among this many lines, unless the options say where it is. */
+export const HEAD_LINES = 100;
+/** The comma in a cell such as `1,5`, between other separators. */
+const DECIMAL_COMMA = /(?<=(?:^|[;\t|]) *[-+]?[\d.]+),(?=\d+ *(?:$|[;\t|]))/g;
 
 const looksLikeValue = (cell: string): boolean => /^[-+$€£(]?\.?\d[\d\s.,:/TZeE)+-]*$/.test(cell);
 const filled = ({ cells }: CsvRecord): number => cells.filter((cell) => cell !== '').length;
@@ -100,6 +102,14 @@ function layoutWith(delimiter: string, head: string, firstLine: number, options:
   return { delimiter, names, records, fitting: isTable ? fitting : 0 };
 }
 
+/** The parser guesses it from the lines that may belong to the table. Where those are uneven, a title is among them. */
+function delimiterOf(head: readonly string[], { quotes }: FileOptions): string | undefined {
+  const lines = head.map((line) => line.replace(DECIMAL_COMMA, '.')).filter((line) => /[,;\t|"]/.test(line));
+  const guessFrom = (top: number): Guess => guessDelimiter(lines.slice(top).join('\n'), quotes);
+  const top = lines.slice(0, HEAD_LINES).findIndex((_, index) => guessFrom(index).areRowsEven);
+  return guessFrom(Math.max(top, 0)).delimiter;
+}
+
 /** `usual` is the separator if none makes a table of several columns. */
 export function layoutOf(head: string, headLine: number, options: FileOptions, usual: string): Layout {
   const declared = /^"?sep=(.)"?[,;\t]*\n/i.exec(head);
@@ -109,15 +119,9 @@ export function layoutOf(head: string, headLine: number, options: FileOptions, u
   const isOneColumn = !/[,;\t|]/.test(title) && below.every((line) => /^(-?[\d.]+(,\d+)?)?$/.test(line));
   const given =
     options.delimiter ?? declared?.[1] ?? (isOneColumn && below.some((line) => line.includes(',')) ? ';' : undefined);
-  const fallback = layoutWith(given ?? usual, lines, headLine + skipped, options);
-  const others = given ? [] : DELIMITERS.filter((each) => lines.includes(each));
-  const layouts = others.map((each) =>
-    each === usual ? fallback : layoutWith(each, lines, headLine + skipped, options),
-  );
-  return layouts.reduce((a, b) => (b.fitting > a.fitting ? b : a), {
-    ...fallback,
-    fitting: given ? fallback.fitting : 0,
-  });
+  const layoutBy = (delimiter: string): Layout => layoutWith(delimiter, lines, headLine + skipped, options);
+  const layout = layoutBy(given ?? delimiterOf([title, ...below], options) ?? usual);
+  return given || layout.fitting > 0 ? layout : layoutBy(usual);
 }
 
 /** A first row that is data would be lost as the header. */

@@ -18,6 +18,19 @@ export interface Records {
 
 export const isBlank = (cells: readonly string[]): boolean => cells.every((cell) => cell === '');
 
+export interface Guess {
+  delimiter?: string;
+  /** Whether it gives the first rows one width. */
+  areRowsEven: boolean;
+}
+
+export function guessDelimiter(text: string, quotes = true): Guess {
+  const { data, errors, meta } = Papa.parse(text, { newline: '\n', preview: 10, comments: '# ', fastMode: !quotes });
+  if (errors.some(({ code }) => code === 'UndetectableDelimiter')) return { areRowsEven: false };
+  const areRowsEven = data.length > 1 && data.every((cells) => cells.length === data[0]?.length);
+  return { delimiter: meta.delimiter, areRowsEven };
+}
+
 /** Each quoted cell, with what stands before it and with its content. */
 function quotedCells(delimiter: string): RegExp {
   return new RegExp(`(^|\\n|${delimiter.replace(/\W/g, '\\$&')}) *"([^"]*(?:""[^"]*)*)("|$)`, 'g');

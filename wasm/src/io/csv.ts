@@ -2,7 +2,7 @@
 import { blockOf, cellText, noteLine, rowsInBlock } from '../cell-blocks.js';
 import { type CellBlock, type FileTable, type Origin, type PackedColumn, tableOfColumns } from '../packed.js';
 import { checkFooter } from './csv-footer.js';
-import { checkHeader, type Layout, layoutOf, likelyDecimalMark } from './csv-layout.js';
+import { checkHeader, HEAD_LINES, type Layout, layoutOf, likelyDecimalMark } from './csv-layout.js';
 import { plainBlock } from './csv-plain.js';
 import { type CsvRecord, isBlank, recordsOf } from './csv-records.js';
 import { checkTextSize, fileError } from './errors.js';
@@ -10,8 +10,6 @@ import { countLines, type Lines, withLineFeeds } from './lines.js';
 import type { FileOptions } from './options.js';
 import type { TextReader } from './text.js';
 
-/** The header has to be among this many lines, unless the options say where it is. */
-const HEAD_LINES = 100;
 /** An open quote is read again with every further run of lines until it is this long, and then each time it doubles. */
 const SHORT_CELL = 1 << 20;
 

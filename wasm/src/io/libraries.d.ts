@@ -3,9 +3,10 @@ declare module 'papaparse' {
   interface Parsed {
     data: string[][];
     errors: { code: string; row: number }[];
-    meta: { cursor: number };
+    meta: { cursor: number; delimiter: string };
   }
   const Papa: {
+    parse(text: string, config: { newline: string; preview: number; comments: string; fastMode: boolean }): Parsed;
     Parser: new (config: {
       delimiter: string;
       newline: string;

@@ -1,7 +1,8 @@
 // Picks the reader for a text file, and feeds it.
 import type { FileTable } from '../packed.js';
+import { lineRuns } from './decoding.js';
 import { fileError, reading } from './errors.js';
-import { type Lines, lineRuns, linesOf } from './lines.js';
+import { type Lines, linesOf } from './lines.js';
 import type { FileOptions } from './options.js';
 
 export interface TextReader {
