@@ -24,8 +24,9 @@ export interface Guess {
   areRowsEven: boolean;
 }
 
-export function guessDelimiter(text: string, quotes = true): Guess {
-  const { data, errors, meta } = Papa.parse(text, { newline: '\n', preview: 10, comments: '# ', fastMode: !quotes });
+export function guessDelimiter(original: string, quotes = true): Guess {
+  const text = quotes ? original : original.replaceAll('"', '');
+  const { data, errors, meta } = Papa.parse(text, { newline: '\n', preview: 10, comments: '# ' });
   if (errors.some(({ code }) => code === 'UndetectableDelimiter')) return { areRowsEven: false };
   const areRowsEven = data.length > 1 && data.every((cells) => cells.length === data[0]?.length);
   return { delimiter: meta.delimiter, areRowsEven };

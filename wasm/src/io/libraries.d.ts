@@ -6,7 +6,7 @@ declare module 'papaparse' {
     meta: { cursor: number; delimiter: string };
   }
   const Papa: {
-    parse(text: string, config: { newline: string; preview: number; comments: string; fastMode: boolean }): Parsed;
+    parse(text: string, config: { newline: string; preview: number; comments: string }): Parsed;
     Parser: new (config: {
       delimiter: string;
       newline: string;
