@@ -9,7 +9,7 @@ import * as apache from 'apache-arrow';
 import { createEngine } from 'rowrex';
 import { readTables } from 'rowrex/io';
 import { root } from '../scripts/process.mjs';
-import { medianMs, table } from './timing.mjs';
+import { medianMs, plainEnvironment, table } from './timing.mjs';
 import { tables } from './workloads.mjs';
 
 const ROWS = 1_000_000;
@@ -33,7 +33,9 @@ function processTime(args) {
   const script = `import { execFileSync } from 'node:child_process';
     import { medianMs } from ${JSON.stringify(new URL('timing.mjs', import.meta.url))};
     console.log(await medianMs(() => execFileSync(process.execPath, ${JSON.stringify(args)})));`;
-  return Number(execFileSync(process.execPath, ['--input-type=module'], { input: script, encoding: 'utf8' }));
+  return Number(
+    execFileSync(process.execPath, ['--input-type=module'], { input: script, env: plainEnvironment, encoding: 'utf8' }),
+  );
 }
 
 export async function files() {

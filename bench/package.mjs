@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 import { root } from '../scripts/process.mjs';
-import { table } from './timing.mjs';
+import { plainEnvironment, table } from './timing.mjs';
 
 const PROCESSES = 15;
 
@@ -49,7 +49,8 @@ const dips = `SELECT * FROM prices MATCH_RECOGNIZE (
 const median = (measure) => Array.from({ length: PROCESSES }, measure).sort((a, b) => a - b)[PROCESSES >> 1];
 
 /** @param {string[]} args @param {string} [input] @returns {string} */
-const node = (args, input) => execFileSync(process.execPath, args, { cwd: root, input, encoding: 'utf8' });
+const node = (args, input) =>
+  execFileSync(process.execPath, args, { cwd: root, env: plainEnvironment, input, encoding: 'utf8' });
 
 /** @param {string[]} args @param {string} [input] @returns {number} */
 function wholeProcessMs(args, input) {

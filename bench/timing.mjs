@@ -38,3 +38,6 @@ export function toRows(columns) {
     ),
   );
 }
+
+/** For a process whose start is timed. Given extra certificates, Node parses all that it has before it runs anything. */
+export const plainEnvironment = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };

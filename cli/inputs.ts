@@ -1,7 +1,7 @@
 // From a command's operands to its query's text and tables.
-import { closeSync, createReadStream, existsSync, openSync, readSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, openSync, read, statSync } from 'node:fs';
 import { basename, parse } from 'node:path';
-import { buffer } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import type { Engine, QueryOptions, Tables } from 'rowrex';
 import { type FileInput, type FileOptions, readTables } from 'rowrex/io';
 import { FileError, UsageError } from './failures.js';
@@ -22,6 +22,12 @@ export async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
   }
 }
 
+async function contentOf(path: string): Promise<Uint8Array> {
+  const chunks = [];
+  for await (const chunk of chunksOf(path)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
 /** The text of a query or a filter, and the operands that are left. */
 export async function takeText(
   operands: string[],
@@ -31,7 +37,7 @@ export async function takeText(
   if (file === STANDARD_INPUT && operands.includes(STANDARD_INPUT))
     throw new UsageError(`standard input cannot hold both the ${what} and a table`);
   if (file !== undefined) {
-    const bytes = await buffer(chunksOf(file));
+    const bytes = await contentOf(file);
     try {
       return [new TextDecoder('utf-8', { fatal: true }).decode(bytes), operands];
     } catch {
@@ -60,34 +66,37 @@ export function bindFiles(operands: string[]): Map<string, string> {
   return paths;
 }
 
-function readPart(path: string, start: number, end: number): Uint8Array {
+/** Another thread copies the bytes, from the moment of the call. */
+async function readPart(file: number, start: number, end: number): Promise<Uint8Array> {
   const bytes = new Uint8Array(end - start);
-  const file = openSync(path, 'r');
-  try {
-    for (let done = 0; done < bytes.length; ) {
-      const read = readSync(file, bytes, done, Math.min(bytes.length - done, LARGEST_READ), start + done);
-      if (read === 0) throw new Error('it became shorter while it was read');
-      done += read;
-    }
-  } finally {
-    closeSync(file);
+  for (let done = 0; done < bytes.length; ) {
+    const { bytesRead } = await promisify(read)(
+      file,
+      bytes,
+      done,
+      Math.min(bytes.length - done, LARGEST_READ),
+      start + done,
+    );
+    if (bytesRead === 0) throw new Error('it became shorter while it was read');
+    done += bytesRead;
   }
   return bytes;
 }
 
 /** A regular file is read in the parts that are asked for, and a pipe to its end. */
 async function open(path: string): Promise<FileInput> {
-  const stats = path === STANDARD_INPUT ? undefined : reading(path, () => statSync(path));
-  if (!stats?.isFile() || stats.size === 0) return buffer(chunksOf(path));
+  const stats = path === STANDARD_INPUT ? undefined : await reading(path, () => statSync(path));
+  if (!stats?.isFile() || stats.size === 0) return contentOf(path);
+  const file = await reading(path, () => openSync(path, 'r'));
   return {
     byteLength: stats.size,
-    slice: (start: number, end = stats.size) => reading(path, () => readPart(path, start, Math.min(end, stats.size))),
+    slice: (start: number, end = stats.size) => reading(path, () => readPart(file, start, Math.min(end, stats.size))),
   };
 }
 
-function reading<T>(path: string, action: () => T): T {
+async function reading<T>(path: string, action: () => T | Promise<T>): Promise<T> {
   try {
-    return action();
+    return await action();
   } catch (cause) {
     throw new FileError(`read ${path}`, cause);
   }

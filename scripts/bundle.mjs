@@ -9,6 +9,7 @@ import { root, run } from './process.mjs';
 /** Files in dist/, by their sources in wasm/src/. package.json says who gets which. */
 const entries = {
   index: 'index.ts',
+  node: 'node.ts',
   slim: 'slim.ts',
   io: 'io/index.ts',
   worker: 'worker/browser.ts',

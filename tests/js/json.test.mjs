@@ -80,6 +80,8 @@ test('faults are refused with their place', async () => {
     ['[\n{"a":1},\n{"a":', /not valid JSON in line 3/],
     ['{"a":1}\n{"a":2}\n\n{"a"\n', /not valid JSON in line 4/],
     ['{"a":1}\n{"a":2}\n[3]\n', /an array in line 3/],
+    ['{"a":1}\n{"a":2}\n{"a":3},{"a":4}\n', /not valid JSON in line 3/],
+    ['{"a":1}\n{"a":2}\n{"a":[3\n4]}\n', /not valid JSON in line 3/],
     ['[{"a":1},2]', /a number as row 2/],
     ['{"a":1}\n{"a":2}\n\n{"a":"many"}\n', /column `a`.*'many' in row 3 \(line 4\).*`types`/],
     [`[{"a":${'['.repeat(100_000)}${']'.repeat(100_000)}}]`, /nested/],

@@ -37,8 +37,13 @@ export function bytesOf(input: FileInput, options: FileOptions): Bytes {
 }
 
 export async function* chunksOf({ size, read }: Bytes, { onProgress }: FileOptions): AsyncGenerator<Uint8Array> {
+  let next = read(0, CHUNK_BYTES);
   for (let start = 0; start < size; start += CHUNK_BYTES) {
-    yield await read(start, start + CHUNK_BYTES);
+    const chunk = await next;
+    // The host fetches one chunk while the one before it is parsed. If that fails, nobody awaits this.
+    if (start + CHUNK_BYTES < size) next = read(start + CHUNK_BYTES, start + 2 * CHUNK_BYTES);
+    next.catch(() => {});
+    yield chunk;
     onProgress?.({ bytesDone: Math.min(start + CHUNK_BYTES, size), bytesTotal: size });
   }
 }

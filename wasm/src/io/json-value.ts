@@ -4,6 +4,8 @@ import { fileError } from './errors.js';
 import { countLines } from './lines.js';
 import type { FileOptions } from './options.js';
 
+/** Spelled out, so that the search skips ahead. */
+const MANY_DIGITS = new RegExp('\\d'.repeat(16));
 /** It may also match inside a string, which only costs time. */
 const LONG_INTEGER = /[:,[]\s*-?\d{16,}\s*[,\]}]/;
 
@@ -23,13 +25,20 @@ function withFiniteWords(text: string): string {
   });
 }
 
+/** Undefined for a text that the host's parser refuses, or might round. */
+export function parsePlainJson(text: string): unknown {
+  try {
+    return MANY_DIGITS.test(text) && LONG_INTEGER.test(text) ? undefined : JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** `firstLine` is where the text starts in its file. */
 export function parseJson(text: string, firstLine: number, options: FileOptions): unknown {
-  try {
-    if (!LONG_INTEGER.test(text)) return JSON.parse(text);
-  } catch {
-    // The slower parser below says where the fault is, whatever the JavaScript engine.
-  }
+  const plain = parsePlainJson(text);
+  if (plain !== undefined) return plain;
+  // This slower parser also says where a fault is, whatever the JavaScript engine.
   const standard = withFiniteWords(text);
   try {
     return parse(standard, null, { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue });

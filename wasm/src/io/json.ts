@@ -5,7 +5,7 @@ import type { FileTable, Origin } from '../packed.js';
 import { isRecord } from '../source.js';
 import { checkTextSize, fileError } from './errors.js';
 import { rowsIn } from './json-rows.js';
-import { parseJson } from './json-value.js';
+import { parseJson, parsePlainJson } from './json-value.js';
 import { type Lines, withLineFeeds } from './lines.js';
 import type { FileOptions } from './options.js';
 import type { TextReader } from './text.js';
@@ -60,7 +60,16 @@ export class JsonReader implements TextReader {
   }
 
   #addRecords(text: string): void {
-    for (const line of text.slice(0, -1).split('\n')) {
+    const lines = text.slice(0, -1).split('\n');
+    // One call for all lines is much quicker than one for each.
+    const records = parsePlainJson(`[${lines.join(',')}]`) as unknown[] | undefined;
+    if (records?.length === lines.length && records.every(isRecord)) {
+      noteLine(this.#origin, this.#records.length, this.#line);
+      this.#line += lines.length;
+      this.#records.push(...records);
+      return;
+    }
+    for (const line of lines) {
       const number = this.#line++;
       if (line.trim() === '') continue;
       const record = parseJson(line, number, this.options);

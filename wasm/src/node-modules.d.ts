@@ -9,3 +9,7 @@ declare module 'node:worker_threads' {
     terminate(): Promise<number>;
   }
 }
+
+declare module 'node:fs/promises' {
+  export function readFile(path: URL): Promise<Uint8Array<ArrayBuffer>>;
+}
