@@ -1,5 +1,4 @@
 // Files against DuckDB on one thread, and Arrow tables against resident ones.
-import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,8 +7,8 @@ import * as flechette from '@uwdata/flechette';
 import * as apache from 'apache-arrow';
 import { createEngine } from 'rowrex';
 import { readTables } from 'rowrex/io';
-import { root } from '../scripts/process.mjs';
-import { medianMs, plainEnvironment, table } from './timing.mjs';
+import { timeCommand } from './processes.mjs';
+import { medianMs, table } from './timing.mjs';
 import { tables } from './workloads.mjs';
 
 const ROWS = 1_000_000;
@@ -27,16 +26,6 @@ const FILES = [
   ['ticks.jsonl', 'JSON Lines', 'FROM ticks', 'FORMAT json'],
   ['ticks.parquet', 'Parquet', WITH_TIMES, 'FORMAT parquet'],
 ];
-
-/** Timed from a small process, since forking this one takes long with all the tables that it holds. @param {string[]} args */
-function processTime(args) {
-  const script = `import { execFileSync } from 'node:child_process';
-    import { medianMs } from ${JSON.stringify(new URL('timing.mjs', import.meta.url))};
-    console.log(await medianMs(() => execFileSync(process.execPath, ${JSON.stringify(args)})));`;
-  return Number(
-    execFileSync(process.execPath, ['--input-type=module'], { input: script, env: plainEnvironment, encoding: 'utf8' }),
-  );
-}
 
 export async function files() {
   const print = table('Files of 1M rows (ms)', [
@@ -59,7 +48,7 @@ export async function files() {
       const path = join(folder, name);
       await duck.run(`COPY (${select}) TO '${path}' (${options})`);
       const duckMs = await medianMs(() => duck.run(`CREATE OR REPLACE TABLE loaded AS FROM '${path}'`));
-      const processMs = processTime([join(root, 'dist/cli.js'), 'query', QUERY, path]);
+      const processMs = timeCommand(['query', QUERY, path]).ms;
       const runningMs = await medianMs(async () =>
         engine.query(QUERY, await readTables({ t: { input: readFileSync(path) } }, { engine, text: QUERY })),
       );

@@ -1,47 +1,48 @@
 import assert from 'node:assert/strict';
 import { createEngine } from 'rowrex';
 import { sequence, vShape } from './by-hand.mjs';
-import { figure, medianMs, table, toRows } from './timing.mjs';
-import { tables, workloads, worstCases } from './workloads.mjs';
+import { residentMs, toRows } from './forms.mjs';
+import { count, medianMs, ratio, table } from './timing.mjs';
+import { tables, workloads } from './workloads.mjs';
 
-const ROWS = 1_000_000;
 const engine = await createEngine();
 
 /** @param {string} sql @param {import('rowrex').Data} t */
 const toColumns = (sql, t) => engine.query(sql, { t }).toColumns();
 
-/** @param {string} sql @param {import('rowrex').Columns} columns @returns {Promise<number>} */
-async function residentMs(sql, columns) {
-  const resident = engine.table(columns);
-  const ms = await medianMs(() => toColumns(sql, resident));
-  resident.dispose();
-  return ms;
-}
-
-export async function interfaces() {
+export async function interfaces({ rows }) {
   const print = table('Workloads', [
     'Workload',
     'Result rows',
     'Resident (ms)',
     'Columns (ms)',
     'Row objects (ms)',
-    '100 rows, prepared (µs)',
+    'Over columns (target: at most 3x)',
+    '100 rows, prepared (µs; target: under 50)',
   ]);
   for (const [name, { table: source, sql }] of Object.entries(workloads)) {
-    const columns = tables[source](ROWS);
-    const resident = await residentMs(sql, columns);
+    const columns = tables[source](rows);
+    const resident = await residentMs(engine, sql, columns);
     const plain = await medianMs(() => toColumns(sql, columns));
-    const rows = toRows(columns);
-    const objects = await medianMs(() => engine.query(sql, { t: rows }).toArray());
+    const t = toRows(columns);
+    const objects = await medianMs(() => engine.query(sql, { t }).toArray());
     const [prepared, few] = [engine.prepare(sql), { t: tables[source](100) }];
     const small = await medianMs(() => {
       for (let run = 0; run < 1000; run++) prepared.run(few).toColumns();
     });
-    print([name, engine.query(sql, { t: columns }).numRows.toLocaleString('en-US'), resident, plain, objects, small]);
+    print([
+      name,
+      count(engine.query(sql, { t: columns }).numRows),
+      resident,
+      plain,
+      objects,
+      ratio(objects, plain),
+      small,
+    ]);
   }
 }
 
-export async function byHand() {
+export async function byHand({ rows }) {
   const print = table('Against hand-written JavaScript', [
     'Workload',
     'By hand (ms)',
@@ -54,29 +55,19 @@ export async function byHand() {
     ['v-shape', vShape, false, '3x'],
   ]) {
     const { table: source, sql } = workloads[name];
-    const columns = tables[source](ROWS);
+    const columns = tables[source](rows);
     const ours = Object.entries(toColumns(sql, columns)).map(([column, values]) => [column, Array.from(values)]);
     assert.deepEqual(Object.fromEntries(ours), loop(columns));
     const theirs = await medianMs(() => loop(columns));
-    const ms = resident ? await residentMs(sql, columns) : await medianMs(() => toColumns(sql, columns));
-    print([`${name}, ${resident ? 'resident' : 'from columns'}`, theirs, ms, `${figure(theirs / ms)}x`, target]);
+    const ms = resident ? await residentMs(engine, sql, columns) : await medianMs(() => toColumns(sql, columns));
+    print([`${name}, ${resident ? 'resident' : 'from columns'}`, theirs, ms, ratio(theirs, ms), target]);
   }
 }
 
-export async function failingSearches() {
-  const print = table('Failing searches', ['Case', '100,000 rows (ms)', '1,000,000 rows (ms)', 'Growth', 'Target']);
-  for (const [name, { table: source, sql }] of Object.entries(worstCases)) {
-    const times = [];
-    for (const columns of [tables[source](ROWS / 10), tables[source](ROWS)])
-      times.push(await medianMs(() => toColumns(sql, columns)));
-    print([name, ...times, `${figure(times[1] / times[0])}x`, 'at most 15x']);
-  }
-}
-
-export async function largePatterns() {
+export async function largePatterns({ rows }) {
   const print = table('Large patterns', ['Pattern', 'Compile (ms; target 100)', 'Run from columns (ms)']);
-  const variables = (count) => Array.from({ length: count }, (_, index) => `V${index}`);
-  const columns = tables.ticks(ROWS);
+  const variables = (length) => Array.from({ length }, (_, index) => `V${index}`);
+  const columns = tables.ticks(rows);
   const patterns = ['((A+ B*)+ C?)+', '(A | B)* A (A | B){20}', '(A | B){20} A (A | B)*', 'A{1,10000}'].map((text) => [
     `\`${text.replaceAll('|', '\\|')}\``,
     text,
@@ -99,14 +90,14 @@ export async function largePatterns() {
   }
 }
 
-export async function windowPatterns() {
+export async function windowPatterns({ rows }) {
   const print = table('Patterns in windows', [
     'Frame and search',
-    '100,000 rows (ms)',
-    '1,000,000 rows (ms)',
+    `${count(rows / 10)} rows (ms)`,
+    `${count(rows)} rows (ms)`,
     'Growth',
   ]);
-  const inputs = [tables.ticks(ROWS / 10), tables.ticks(ROWS)];
+  const inputs = [tables.ticks(rows / 10), tables.ticks(rows)];
   for (const [following, search] of [
     ['UNBOUNDED', 'INITIAL'],
     ['UNBOUNDED', 'SEEK'],
@@ -117,7 +108,7 @@ export async function windowPatterns() {
       ROWS BETWEEN CURRENT ROW AND ${following} FOLLOWING ${search}
       PATTERN (S D+ U+) DEFINE D AS price < PREV(price), U AS price > PREV(price))`;
     const times = [];
-    for (const columns of inputs) times.push(await residentMs(sql, columns));
-    print([`${following} FOLLOWING, ${search}`, ...times, `${figure(times[1] / times[0])}x`]);
+    for (const columns of inputs) times.push(await residentMs(engine, sql, columns));
+    print([`${following} FOLLOWING, ${search}`, ...times, ratio(times[1], times[0])]);
   }
 }

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 import { root } from '../scripts/process.mjs';
-import { plainEnvironment, table } from './timing.mjs';
+import { plainEnvironment } from './processes.mjs';
+import { table } from './timing.mjs';
 
 const PROCESSES = 15;
 

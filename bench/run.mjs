@@ -1,17 +1,28 @@
-// Prints the tables of docs/benchmarks.md. Arguments pick sections by name; `browser` needs Chromium, so it runs only then.
-import { cpus } from 'node:os';
+// Prints the tables of docs/benchmarks.md. Arguments pick sections by name. `browser` and `peers` install other programs,
+// so they run only when named; `--peers` names the latter. `--rows N` sizes the sections that are given `rows`.
+import { parseArgs } from 'node:util';
+import { fail } from '../scripts/process.mjs';
+import { applications } from './applications.mjs';
 import { browser } from './browser.mjs';
+import { dataCliffs, spellings, wideRows } from './cliffs.mjs';
 import { arrowInput, files } from './files.mjs';
 import { filters } from './filters.mjs';
-import { byHand, failingSearches, interfaces, largePatterns, windowPatterns } from './matching.mjs';
+import { growth } from './growth.mjs';
+import { byHand, interfaces, largePatterns, windowPatterns } from './matching.mjs';
 import { operators } from './operators.mjs';
 import { size, startUp } from './package.mjs';
+import { peers } from './peers/compare.mjs';
+import { FULL_SIZE, machine } from './setting.mjs';
 import { failingStreams, streamMemory, streams } from './streams.mjs';
 
 const sections = {
   byHand,
   interfaces,
-  failingSearches,
+  growth,
+  dataCliffs,
+  wideRows,
+  spellings,
+  applications,
   largePatterns,
   windowPatterns,
   operators,
@@ -24,13 +35,19 @@ const sections = {
   size,
   startUp,
   browser,
+  peers,
 };
-const chosen =
-  process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections).filter((name) => name !== 'browser');
-const unknown = chosen.find((name) => !Object.hasOwn(sections, name));
-if (unknown) {
-  console.error(`No section ${unknown}. The sections are ${Object.keys(sections).join(', ')}.`);
-  process.exit(1);
-}
-console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}`);
-for (const name of chosen) await sections[name]();
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { peers: { type: 'boolean' }, rows: { type: 'string', default: `${FULL_SIZE}` } },
+});
+const rows = Number(values.rows);
+if (!(rows > 0 && rows % 1000 === 0)) fail('--rows must be a multiple of 1000.');
+const named = values.peers ? [...positionals, 'peers'] : positionals;
+const unknown = named.find((name) => !Object.hasOwn(sections, name));
+if (unknown) fail(`No section ${unknown}. The sections are ${Object.keys(sections).join(', ')}.`);
+
+console.log(machine);
+const usual = Object.keys(sections).filter((name) => name !== 'browser' && name !== 'peers');
+for (const name of named.length > 0 ? named : usual) await sections[name]({ rows });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { createEngine } from 'rowrex';
-import { figure, medianMs, table, toRows } from './timing.mjs';
+import { pushesOf, streamThrough, toRows } from './forms.mjs';
+import { figure, medianMs, table } from './timing.mjs';
 import { tables, workloads, worstCases } from './workloads.mjs';
 
 const ROWS = 1_000_000;
@@ -20,26 +21,6 @@ const bounded = {
   },
 };
 
-/** @param {import('rowrex').Columns} columns @param {number} size @returns {import('rowrex').Columns[]} */
-function pushesOf(columns, size) {
-  const entries = Object.entries(columns);
-  return Array.from({ length: Math.ceil(entries[0][1].length / size) }, (_, index) =>
-    Object.fromEntries(entries.map(([name, values]) => [name, values.slice(index * size, (index + 1) * size)])),
-  );
-}
-
-/** @param {string} sql @param {object[]} pushes @param {'toColumns' | 'toArray'} read @returns {number} the rows given */
-function stream(sql, pushes, read) {
-  const running = engine.stream(sql);
-  let rows = 0;
-  for (let index = 0; index <= pushes.length; index++) {
-    const result = index < pushes.length ? running.push(pushes[index]) : running.end();
-    if (result.numRows > 0) result[read]();
-    rows += result.numRows;
-  }
-  return rows;
-}
-
 export async function streams() {
   const print = table('Streams', [
     'Workload',
@@ -52,11 +33,11 @@ export async function streams() {
     if (source === 'shuffledTicks') continue;
     const columns = tables[source](ROWS);
     const pushes = pushesOf(columns, 1000);
-    assert.equal(stream(sql, pushes, 'toColumns'), engine.query(sql, { t: columns }).numRows);
+    assert.equal(streamThrough(engine, sql, pushes, 'toColumns'), engine.query(sql, { t: columns }).numRows);
     const batch = await medianMs(() => engine.query(sql, { t: columns }).toColumns());
-    const pushed = await medianMs(() => stream(sql, pushes, 'toColumns'));
+    const pushed = await medianMs(() => streamThrough(engine, sql, pushes, 'toColumns'));
     const rows = toRows(tables[source](100_000));
-    const single = await medianMs(() => stream(sql, rows, 'toArray'));
+    const single = await medianMs(() => streamThrough(engine, sql, rows, 'toArray'));
     print([name, batch, pushed, `${figure(pushed / batch)}x`, Math.round(rows.length / single) * 1000]);
   }
 }
@@ -81,7 +62,7 @@ export async function failingStreams() {
       }
       return `${figure(times[1] / times[0])}x`;
     };
-    const streamed = (text, pushes) => () => stream(text, pushes, 'toColumns');
+    const streamed = (text, pushes) => () => streamThrough(engine, text, pushes, 'toColumns');
     print([
       name,
       await growth((t, wide) => () => engine.query(wide, { t })),

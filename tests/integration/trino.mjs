@@ -1,23 +1,7 @@
 // A client for the Trino that `npm run test:integration` starts.
+import { askTrino } from '../../scripts/trino-client.mjs';
+
 const url = process.env.ROWREX_TRINO_URL;
 if (!url) throw new Error('Run these tests with `npm run test:integration`, which starts Trino.');
 
-const sessionHeaders = {
-  'X-Trino-User': 'rowrex',
-  'X-Trino-Catalog': 'memory',
-  'X-Trino-Schema': 'default',
-  'X-Trino-Client-Capabilities': 'PARAMETRIC_DATETIME',
-};
-
-/** Gives `{ columns: [{ name, type }], rows }`, or `{ error: { errorName, message } }`. */
-export async function queryTrino(sql, timeZone = 'UTC') {
-  const headers = { ...sessionHeaders, 'X-Trino-Time-Zone': timeZone };
-  let page = await (await fetch(`${url}/v1/statement`, { method: 'POST', headers, body: sql })).json();
-  const rows = [];
-  for (;;) {
-    if (page.error) return { error: page.error };
-    for (const row of page.data ?? []) rows.push(row);
-    if (!page.nextUri) return { columns: page.columns ?? [], rows };
-    page = await (await fetch(page.nextUri, { headers })).json();
-  }
-}
+export const queryTrino = (sql, timeZone) => askTrino(url, sql, timeZone);
