@@ -4,6 +4,7 @@
 #include "match/backward_dfa.h"
 
 #include <algorithm>
+#include <array>
 
 namespace rowrex {
 namespace {
@@ -24,7 +25,8 @@ BackwardDfa::BackwardDfa(const MatchClause& clause, RowSymbols& symbols, bool fo
       words_(positionWords_ * (forStream ? 2 : 1)),
       symbolSlots_(symbols.cachedSymbols()),
       setSlot_(symbolSlots_ + 1),
-      openSlot_(setSlot_ + 1),
+      lowSlot_(setSlot_ + 1),
+      openSlot_(lowSlot_ + 1),
       firstChoice_(openSlot_ + 1),
       choiceSlots_(std::min(clause.pattern->forward.size(), kMostChoiceSlots)),
       stride_(firstChoice_ + choiceSlots_),
@@ -63,39 +65,46 @@ bool BackwardDfa::rescan(RowRange rows, RowId scannedEnd, DfaState* states) {
   return true;
 }
 
-/// Each look-up has to wait for the one before, so two stretches of rows are read side by side. The earlier stretch
-/// starts from a guess, and is mended until the true states meet the guessed ones, which for most patterns is at once.
+/// Each look-up has to wait for the one before, so four stretches of rows are read side by side. All but the last start
+/// from a guess, and are mended until the true states meet the guessed ones, which for most patterns is at once.
 RowId BackwardDfa::followKnown(RowRange rows, DfaState after, DfaState* states) const {
-  constexpr uint32_t kStretch = 256;
-  const auto next = [symbols = symbols_.data(), table = table_.data(), slots = symbolSlots_](
-                        DfaState state, RowId row) { return (table + std::min(symbols[row], slots))[state]; };
+  constexpr uint32_t kStretch = 112;
+  constexpr uint32_t kLanes = 4;
+  const Symbol* symbols = symbols_.data();
+  const auto next = [table = table_.data(), slots = symbolSlots_](DfaState state, Symbol symbol) {
+    return table[state + std::min(symbol, slots)];
+  };
+  // Returns how many rows at the end of each stretch it has read.
+  const auto guess = [&](const Symbol* symbol, DfaState* state) {
+    std::array<DfaState, kLanes> lanes{after, after, after, after};
+    for (uint32_t left = kStretch; left > 0; --left) {
+      DfaState merged = 0;
+#pragma clang loop unroll(full)
+      for (uint32_t lane = 0; lane < kLanes; ++lane)
+        merged |= (state + left - 1)[lane * kStretch] = lanes[lane] =
+            next(lanes[lane], (symbol + left - 1)[lane * kStretch]);
+      if (merged == kUnknown) [[unlikely]]
+        return kStretch - left;
+    }
+    return kStretch;
+  };
   RowId row = rows.end;
   while (row > rows.begin) {
-    RowRange guessed;
-    RowId stop = rows.begin;
-    if (row - rows.begin >= 2 * kStretch) {
-      stop = row - 2 * kStretch;
-      const RowId middle = row - kStretch;
-      for (DfaState guess = after; row > middle; --row) {
-        const DfaState state = next(after, row - 1);
-        guess = next(guess, row - 1 - kStretch);
-        if (state == kUnknown || guess == kUnknown) [[unlikely]]
-          break;
-        states[row - 1] = after = state;
-        states[row - 1 - kStretch] = guess;
+    const bool isLong = row - rows.begin >= kLanes * kStretch;
+    const RowId first = isLong ? row - kLanes * kStretch : rows.begin;
+    const uint32_t guessed = isLong ? guess(symbols + first, states + first) : 0;
+    while (row > first) {
+      const RowId firstGuessed = row - guessed;
+      for (const RowId stop = isLong ? row - kStretch : first; row > stop;) {
+        after = next(after, symbols[row - 1]);
+        if (after == kUnknown) [[unlikely]]
+          return row;
+        if (--row >= firstGuessed && states[row] == after) {
+          row = firstGuessed;
+          after = states[row];
+        }
+        states[row] = after;
       }
-      guessed = {row - kStretch, middle};
-    }
-    while (row > stop) {
-      after = next(after, row - 1);
-      if (after == kUnknown) [[unlikely]]
-        return row;
-      --row;
-      if (guessed.contains(row) && states[row] == after) {
-        row = guessed.begin;
-        after = states[row];
-      }
-      states[row] = after;
     }
   }
   return row;
@@ -174,6 +183,7 @@ DfaState BackwardDfa::addState() {
   const DfaState state = table_.size();
   std::fill_n(table_.extend(stride_), stride_, kUnknown);
   table_[state + setSlot_] = state / stride_;
+  table_[state + lowSlot_] = static_cast<uint32_t>(setOf(state)[0]);
   table_[state + openSlot_] = words_ > positionWords_ ? static_cast<uint32_t>(setOf(state)[positionWords_]) : 0;
   return state;
 }

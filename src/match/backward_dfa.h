@@ -56,6 +56,9 @@ class BackwardDfa {
   };
 
   std::span<const SetWord> setOf(DfaState state) const { return setAt(table_[state + setSlot_]); }
+  [[gnu::always_inline]] bool contains(DfaState state, PositionId position) const {
+    return position < 32 ? (table_[state + lowSlot_] >> position & 1) != 0 : setContains(setOf(state).data(), position);
+  }
   /// Empties the cache, and returns the new id of this set. An empty span stands for kEnd.
   DfaState restartFrom(std::span<const SetWord> set);
 
@@ -93,10 +96,11 @@ class BackwardDfa {
   /// Of a set: the viable positions and then, for a stream, the open ones.
   uint32_t words_;
   // A state's entries: a transition for each symbol, one that is never filled for symbols past those, the index of its
-  // set, a bit for each start that is open, and a choice for each position. Symbols and positions past a bound are
-  // worked out each time instead.
+  // set, the first 32 bits of that, a bit for each start that is open, and a choice for each position. Symbols and
+  // positions past a bound are worked out each time instead.
   uint32_t symbolSlots_;
   uint32_t setSlot_;
+  uint32_t lowSlot_;
   uint32_t openSlot_;
   uint32_t firstChoice_;
   uint32_t choiceSlots_;

@@ -3,11 +3,13 @@
 // symbol; with more, the masks that occur are numbered.
 //
 // The mask is itself an expression, `bit(A's condition, 1) | bit(B's condition, 2) | …`, so the batch evaluator gives
-// it SIMD, and turns all conditions on one text column into a single table look-up.
+// it SIMD, and turns all conditions on one text column into a single table look-up. If that
+// column is all that they read, and it has few texts, even the look-up is spared: its codes are the symbols.
 #include "match/row_symbols.h"
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "expr/kernel.h"
 #include "expr/logic.h"
@@ -16,6 +18,7 @@ namespace rowrex {
 namespace {
 
 constexpr uint32_t kMostDirectBits = 8;
+constexpr uint32_t kMostCodes = 64;
 constexpr uint32_t kStageBits = 32;
 constexpr Cell kFailedBit = Cell{1} << 62;
 
@@ -86,11 +89,33 @@ RowSymbols::RowSymbols(const MatchClause& clause, const Relation& input, std::sp
     if (offset != 0 && !reaches.contains(offset)) reaches[offset] = reachOf(offset, bounds);
     return ColumnSource{input.column(value.column), offset, offset != 0 ? reaches[offset].data() : nullptr};
   };
+  const Expr* mask = masksAreSymbols_ && !stages_.empty() ? stages_[0].mask : nullptr;
+  if (mask != nullptr && mask->reads == Expr::Reads::OneColumn && takeCodes(sourceOf(mask->column))) return;
   readFrom(sourceOf, input.size());
   symbols_.resize(input.size());
   compute(symbols_);
   for (Stage& stage : stages_) stage.evaluator.reset();
   if (!masksAreSymbols_) cachedSymbols_ = std::min<uint32_t>(stages_.back().pairs.size(), kMostCached);
+}
+
+bool RowSymbols::takeCodes(const ColumnSource& source) {
+  const Column& column = *source.column;
+  // Each further symbol costs some transitions, which few rows do not repay.
+  if (source.offset != 0 || !column.dictionary || column.dictionary->size() > std::min(kMostCodes, column.size() / 256))
+    return false;
+  Column texts{
+      .type = column.type, .narrow = Buffer<int32_t>(column.dictionary->size()), .dictionary = column.dictionary};
+  std::iota(texts.narrow.begin(), texts.narrow.end(), 0);
+  if (!column.mayHaveNulls()) texts.narrow[0] = 1;
+  texts.deriveStates();
+  symbols_.resize(texts.size());
+  readFrom([each = share(std::move(texts))](ColumnId) { return ColumnSource{each}; }, symbols_.size());
+  compute(symbols_);
+  if (std::exchange(anyFailed_, false)) return false;  // perhaps on a text that no row has
+  codes_ = source.column;
+  cachedSymbols_ = symbols_.size();
+  allowed_.resize(cachedSymbols_ + 1);
+  return true;
 }
 
 void RowSymbols::readFrom(const BatchEvaluator::SourceOf& sourceOf, uint32_t expectedRows) {
@@ -124,7 +149,7 @@ void RowSymbols::compute(std::span<Symbol> all) {
 bool RowSymbols::allows(Symbol symbol, VariableId variable) const {
   const uint32_t bit = bitOf_[variable];
   if (bit == kNoBit) return true;
-  uint64_t mask = symbol;
+  uint64_t mask = codes_ ? symbols_[symbol] : symbol;
   for (size_t stage = stages_.size(); !masksAreSymbols_ && stage > bit / kStageBits; --stage) {
     mask = stages_[stage - 1].pairs.values()[symbol];
     symbol = mask >> kStageBits;

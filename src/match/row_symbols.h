@@ -25,7 +25,10 @@ class RowSymbols {
   /// Writes the symbols of the rows that those sources hold now.
   void compute(std::span<Symbol> all);
 
-  const Symbol* data() const { return symbols_.data(); }
+  const Symbol* data() const {
+    return codes_ ? reinterpret_cast<const Symbol*>(codes_->narrow.data()) : symbols_.data();
+  }
+  uint32_t size() const { return codes_ ? codes_->size() : symbols_.size(); }
   /// A stream puts each symbol where it keeps the row.
   Buffer<Symbol>& buffer() { return symbols_; }
   /// Few symbols, if any, are this or above.
@@ -48,6 +51,7 @@ class RowSymbols {
 
   static constexpr uint32_t kNoBit = UINT32_MAX;
 
+  bool takeCodes(const ColumnSource& source);
   bool allows(Symbol symbol, VariableId variable) const;
   const SetWord* listPositions(Symbol symbol);
 
@@ -56,6 +60,8 @@ class RowSymbols {
   ExprBuilder builder_;
   Arena arena_;
   Buffer<Symbol> symbols_;
+  /// A text column whose codes serve as the symbols. `symbols_` then has the mask of each code.
+  ColumnPtr codes_;
   /// For each variable, its place among those that have row conditions.
   std::vector<uint32_t> bitOf_;
   std::vector<Stage> stages_;

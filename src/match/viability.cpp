@@ -24,7 +24,7 @@ DfaState Viability::restart(BackwardDfa& dfa, std::span<const SetWord> after) {
 }
 
 void Viability::scanPartition(RowRange partition, bool mayGrow) {
-  states_.resize(symbols_.buffer().size());
+  states_.resize(symbols_.size());
   mayGrow_ = mayGrow;
   checkpoints_.clear();
   loaded_[1].rows = {};

@@ -28,7 +28,7 @@ class Viability {
   };
   /// Brings them up to date.
   void rescan(RowRange rows, Scan& scan, bool mayGrow) {
-    states_.resize(symbols_.buffer().size());
+    states_.resize(symbols_.size());
     const RowId scannedEnd = scan.epoch == epoch_ ? scan.end : rows.begin;
     // A pass over many new rows is quicker in bulk.
     const bool isSmall = rows.size() < 512 || rows.end - scannedEnd < rows.size() / 2;
@@ -46,6 +46,15 @@ class Viability {
     if (!loaded_[0].rows.contains(row)) [[unlikely]]
       load(row);
     return loaded_[0];
+  }
+  /// It lasts for as long as that block's states do.
+  std::span<const SetWord> positionsAt(RowId row) {
+    const BackwardDfa& dfa = *blockAt(row).dfa;
+    return dfa.setOf(states_[row]);
+  }
+  [[gnu::always_inline]] bool allows(RowId row, PositionId position) {
+    const BackwardDfa& dfa = *blockAt(row).dfa;
+    return dfa.contains(states_[row], position);
   }
   const DfaState* states() const { return states_.data(); }
 
