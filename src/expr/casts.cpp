@@ -6,7 +6,7 @@
 #include "core/number.h"
 #include "core/text.h"
 #include "core/time_text.h"
-#include "expr/kernel.h"
+#include "expr/functions/arithmetic.h"
 
 namespace rowrex {
 namespace {
@@ -14,7 +14,6 @@ namespace {
 constexpr Problem kNotWhole{"invalid_argument", "a whole number is needed here"};
 
 int64_t unchanged(int64_t cell) { return cell; }
-double widened(int64_t value) { return static_cast<double>(value); }
 
 Checked<int64_t, kNotWhole> whole(double value) {
   const int64_t rounded = roundToInteger(value).value_or(0);

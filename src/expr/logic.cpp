@@ -5,17 +5,12 @@
 
 #include "core/text.h"
 #include "expr/casts.h"
-#include "expr/kernel.h"
+#include "expr/functions/arithmetic.h"
 
 namespace rowrex {
 namespace {
 
 using Sees = Body::Sees;
-
-template <class Test, class Number>
-bool compareNumbers(Number a, Number b) {
-  return Test()(a, b);
-}
 
 /// Arrays that differ only where one holds a NULL compare as NULL.
 std::optional<int> compareOrUnknown(Type type, Value a, Value b, bool needsOrder) {

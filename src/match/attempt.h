@@ -35,9 +35,10 @@ enum class Outcome : uint8_t {
 /// What comes of an attempt that takes no more rows, and stands at this position before this row.
 inline Outcome outcomeOfStopping(const Attempt& attempt, const PositionAutomaton::Position& position, RowId row) {
   using Accept = PositionAutomaton::Accept;
+  if (row < attempt.limit)
+    return position.accept == Accept::Always && attempt.goal == Attempt::Goal::Match ? Outcome::Found : Outcome::None;
   const bool isAtEnd = row == attempt.partition.end;
-  if (attempt.goal == Attempt::Goal::Timeout)
-    return row == attempt.limit && position.canGoOn ? Outcome::Found : Outcome::None;
+  if (attempt.goal == Attempt::Goal::Timeout) return position.canGoOn ? Outcome::Found : Outcome::None;
   if (isAtEnd && attempt.mayTakeNewRows && position.canGoOn) return Outcome::Undecided;
   if (position.accept == Accept::Always) return Outcome::Found;
   if (position.accept == Accept::Never || !isAtEnd) return Outcome::None;

@@ -20,19 +20,20 @@ Backtracker::Backtracker(const MatchClause& clause, const Relation& input, bool 
       context_(context),
       observer_(observer),
       match_(clause, input, context),
-      tests_(makeTests(retestRows)),
+      keyRows_{.variables = std::vector<KeyRows::OfVariable>(clause.variables.size())},
+      tests_(makeTests(input)),
       memo_(clause, valuesOfVariables(), input.size()),
       budget_(context.limits().backtrackBudget(input.size())),
       lastAllowedStep_(budget_) {}
 
-std::vector<Backtracker::Test> Backtracker::makeTests(bool retestRows) {
+std::vector<Backtracker::Test> Backtracker::makeTests(const Relation& input) {
   const auto& values = clause_.conditionValues;
   std::vector<Test> tests;
   for (const Condition& condition : clause_.conditions) {
     const VariableId variable = tests.size();
-    Exprs conjuncts = retestRows ? condition.ofRow : Exprs();
+    Exprs conjuncts = retestRows_ ? condition.ofRow : Exprs();
     conjuncts.insert(conjuncts.end(), condition.ofMatch.begin(), condition.ofMatch.end());
-    Test& test = tests.emplace_back();
+    Test& test = tests.emplace_back(DirectTest(conjuncts, clause_, input, keyRows_));
     for (const Expr* conjunct : conjuncts) {
       std::vector<PartialMatch::Reader*> readers;
       const auto placeOf = [&](ColumnId id) {
@@ -45,6 +46,9 @@ std::vector<Backtracker::Test> Backtracker::makeTests(bool retestRows) {
           std::ranges::any_of(readers, [](const auto* reader) { return reader->value->lookAhead() > 0; });
       test.conjuncts.push_back({std::move(readers), std::move(evaluator), looksAhead});
     }
+  }
+  for (size_t variable = 0; variable < tests.size(); ++variable) {
+    if (keyRows_.variables[variable].isRead) tests[variable].keyRows = &keyRows_.variables[variable];
   }
   return tests;
 }
@@ -61,12 +65,13 @@ std::vector<std::vector<size_t>> Backtracker::valuesOfVariables() const {
 }
 
 void Backtracker::forget() {
-  undecided_.reset();
+  undecided_ = false;
   memo_.clear();
   match_.clear();
 }
 
-void Backtracker::renewBudget(uint32_t rows) {
+void Backtracker::reenter(uint32_t rows) {
+  for (Test& test : tests_) test.direct.locateColumns();
   budget_ = context_.limits().backtrackBudget(rows);
   lastAllowedStep_ = steps_ + budget_;
   nextAccounting_ = std::min(nextAccounting_, lastAllowedStep_);
@@ -79,85 +84,131 @@ Outcome Backtracker::walk(const Attempt& attempt, const Reach* reach, Buffer<Lab
       seesSameRows && attempt.goal == attempt_.goal && (!memoDependsOnLimit_ || attempt.limit == attempt_.limit);
   if (!hasSameAim) memo_.clear();
   memoDependsOnLimit_ = (hasSameAim && memoDependsOnLimit_) || attempt.goal == Attempt::Goal::Timeout;
-  const bool resumes = undecided_ && hasSameAim && attempt.start == attempt_.start && match_.end() <= attempt.limit;
+  const bool resumes = undecided_ && hasSameAim && attempt.start == attempt_.start &&
+                       attempt.start + frames_.size() - 1 <= attempt.limit;
   attempt_ = attempt;
   if (resumes) {
     match_.setVisible(attempt.visible);
   } else {
-    stepsBeforeAttempt_ = steps_;
-    match_.begin(attempt.start, attempt.matchNumber, attempt.visible);
-    frames_.clear();
+    begin();
   }
-  const Frame from = resumes ? *undecided_ : Frame{attempt.startPosition(), 0};
-  undecided_.reset();
-  const Outcome outcome =
-      observer_ == nullptr ? search<false>(attempt, reach, from) : search<true>(attempt, reach, from);
-  if (outcome != Outcome::Undecided) memo_.endAttempt(steps_ - stepsBeforeAttempt_);
-  if (outcome == Outcome::Found) labels.append(match_.labels());
+  return conclude(observer_ == nullptr ? search<false>(reach) : search<true>(reach), labels);
+}
+
+Outcome Backtracker::retryFrom(RowId start, Buffer<Label>& labels) {
+  attempt_.start = start;
+  begin();
+  return conclude(search<false>(nullptr), labels);
+}
+
+[[gnu::always_inline]] inline void Backtracker::begin() {
+  stepsBeforeAttempt_ = steps_;
+  firstStepWithMemo_ = steps_ + memo_.patience();
+  match_.begin(attempt_.start, attempt_.matchNumber, attempt_.visible);
+  keyRows_.start = attempt_.start;
+  // A failed attempt has taken back all its rows.
+  for (size_t i = 0; frames_.size() > 1 && i < keyRows_.variables.size(); ++i) keyRows_.variables[i] = {};
+  const auto successors = automaton_.successors(attempt_.startPosition());
+  frames_.resize(1);
+  frames_[0].next = successors.data();
+  frames_[0].end = successors.data() + successors.size();
+}
+
+[[gnu::always_inline]] inline Outcome Backtracker::conclude(Outcome outcome, Buffer<Label>& labels) {
+  undecided_ = outcome == Outcome::Undecided;
+  if (!undecided_) memo_.endAttempt(steps_ - stepsBeforeAttempt_);
+  if (outcome == Outcome::Found) {
+    std::transform(frames_.begin(), &frames_.back(), labels.extend(frames_.size() - 1),
+                   [&](const Frame& frame) { return Label(automaton_[*frame.next]); });
+  }
   return outcome;
 }
 
-inline bool Backtracker::isViable(const Reach* reach, PositionId position, RowId row) {
+[[gnu::always_inline]] inline bool Backtracker::isViable(const Reach* reach, PositionId position, RowId row) {
   if (reach != nullptr && reach->allows(row, position)) return true;
-  const BackwardDfa& dfa = *viability_.blockAt(row).dfa;
-  if (!setContains(dfa.setOf(viability_.states()[row]).data(), position)) return false;
+  if (!viability_.allows(row, position)) return false;
   if (reach == nullptr) return true;
   memoDependsOnLimit_ = true;
   return false;
 }
 
 template <bool kIsObserved>
-Outcome Backtracker::search(const Attempt& attempt, const Reach* reach, Frame at) {
-  if constexpr (kIsObserved) observer_->onBegin(attempt);
-  auto [position, tried] = at;
-  for (RowId row = match_.end();;) {
+Outcome Backtracker::search(const Reach* reach) {
+  if constexpr (kIsObserved) observer_->onBegin(attempt_);
+  Frame* top = &frames_.back();
+  for (RowId row = attempt_.start + frames_.size() - 1;;) {
     if (steps_ > nextAccounting_) [[unlikely]]
       accountForSteps();
-    const auto successors = automaton_.successors(position);
-    Outcome outcome = Outcome::None;
-    if (tried < successors.size() && row < attempt.limit) {
-      const PositionId next = successors[tried++];
+    if (top->next != top->end && row < attempt_.limit) {
+      const PositionId next = *top->next;
       ++steps_;
       const bool viable = (kIsObserved && !observer_->prunes) || isViable(reach, next, row);
-      if (viable) outcome = take(next, row);
+      const Outcome outcome = viable ? take(next, row, top->previous) : Outcome::None;
       if constexpr (kIsObserved) observer_->onTry(next, row, viable, outcome == Outcome::Found);
       if (outcome == Outcome::Found) {
-        frames_.push_back({std::exchange(position, next), std::exchange(tried, 0)});
+        const auto successors = automaton_.successors(next);
+        frames_.push_back({successors.data(), successors.data() + successors.size(), kNoRow});
+        top = &frames_.back();
         ++row;
-      }
-      if (outcome != Outcome::Undecided) [[likely]]
         continue;
-      --tried;
-    } else {
-      outcome = outcomeOfStopping(attempt, automaton_[position], row);
-      if constexpr (kIsObserved) observer_->onStop(position, row, outcome == Outcome::Found);
+      }
+      if (outcome == Outcome::Undecided) return outcome;
+      if (++top->next != top->end) continue;
     }
-    if (outcome == Outcome::Undecided) undecided_ = {position, tried};
-    if (outcome != Outcome::None || frames_.empty()) return outcome;
-    if (reach != nullptr && row == attempt.limit) memoDependsOnLimit_ = true;
+    const bool isAtStart = row == attempt_.start;
+    const PositionId position = isAtStart ? attempt_.startPosition() : *top[-1].next;
+    const Outcome outcome = outcomeOfStopping(attempt_, automaton_[position], row);
+    if constexpr (kIsObserved) observer_->onStop(position, row, outcome == Outcome::Found);
+    if (outcome != Outcome::None || isAtStart) return outcome;
+    if (row == attempt_.limit && reach != nullptr) memoDependsOnLimit_ = true;
     if (usesMemoAt(position)) [[unlikely]]
-      memo_.noteFailure(position, match_, steps_);
-    match_.pop();
-    position = frames_.back().position;
-    tried = frames_.back().tried;
+      noteFailure(position, row);
+    if (match_.end() == row--) shortenMatch();
     frames_.pop_back();
-    --row;
+    --top;
+    dropKeyRow(tests_[automaton_[position].variable], top->previous);
+    ++top->next;
   }
 }
 
-Outcome Backtracker::take(PositionId position, RowId row) {
-  const Label label(automaton_[position]);
-  Test& ofVariable = tests_[label.variable()];
-  if (ofVariable.needsTestedRow) match_.push(label);
-  if (const Outcome outcome = test(ofVariable, position, row); outcome != Outcome::Found) {
-    if (ofVariable.needsTestedRow) match_.pop();
-    return outcome;
+Outcome Backtracker::take(PositionId position, RowId row, RowId& previous) {
+  Test& ofVariable = tests_[automaton_[position].variable];
+  keyRows_.tested = row;
+  if (KeyRows::OfVariable* keyRows = ofVariable.keyRows) {
+    previous = std::exchange(keyRows->last, row);
+    keyRows->first = std::min(keyRows->first, row);
   }
-  if (!ofVariable.needsTestedRow) match_.push(label);
-  if (!usesMemoAt(position) || !memo_.hasFailed(position, match_, steps_)) [[likely]]
-    return Outcome::Found;
-  match_.pop();
-  return Outcome::None;
+  const DirectTest::Verdict verdict = ofVariable.direct.run(attempt_.visible);
+  Outcome outcome = verdict == DirectTest::Verdict::True ? Outcome::Found : Outcome::None;
+  if (verdict == DirectTest::Verdict::Unknown) outcome = test(ofVariable, position, row);
+  if (outcome == Outcome::Found && usesMemoAt(position) && hasFailedBefore(position, row)) [[unlikely]]
+    outcome = Outcome::None;
+  if (outcome != Outcome::Found) dropKeyRow(ofVariable, previous);
+  return outcome;
+}
+
+[[gnu::always_inline]] inline void Backtracker::dropKeyRow(Test& test, RowId previous) {
+  if (test.keyRows == nullptr) return;
+  test.keyRows->last = previous;
+  if (previous == kNoRow) test.keyRows->first = kNoRow;
+}
+
+[[gnu::always_inline]] inline void Backtracker::catchUp(RowId row) {
+  while (match_.end() < row) match_.push(Label(automaton_[*frames_[match_.labels().size()].next]));
+}
+
+void Backtracker::shortenMatch() { match_.pop(); }
+
+bool Backtracker::hasFailedBefore(PositionId position, RowId row) {
+  catchUp(row + 1);
+  if (!memo_.hasFailed(position, match_, steps_)) return false;
+  shortenMatch();
+  return true;
+}
+
+void Backtracker::noteFailure(PositionId position, RowId row) {
+  catchUp(row);
+  memo_.noteFailure(position, match_, steps_);
 }
 
 /// A conjunct that is not true settles it, even if another one fails or needs a row that has yet to arrive.
@@ -165,6 +216,11 @@ Outcome Backtracker::test(Test& test, PositionId position, RowId row) {
   const Value* failure = nullptr;
   bool waits = false;
   scratch_.clear();
+  catchUp(test.needsTestedRow ? row + 1 : row);
+  const auto reject = [&](Outcome outcome) {
+    if (test.needsTestedRow) shortenMatch();
+    return outcome;
+  };
   for (Conjunct& conjunct : test.conjuncts) {
     for (PartialMatch::Reader* reader : conjunct.readers) match_.refresh(*reader, row);
     if (conjunct.looksAhead && attempt_.partitionMayGrow &&
@@ -174,12 +230,12 @@ Outcome Backtracker::test(Test& test, PositionId position, RowId row) {
       continue;
     }
     const Value& outcome = conjunct.evaluator.run();
-    if (outcome.cell == 0) return Outcome::None;
+    if (outcome.cell == 0) return reject(Outcome::None);
     if (outcome.isFailed() && failure == nullptr) [[unlikely]]
       failure = keep(outcome);
   }
-  if (waits) return Outcome::Undecided;
-  return failure != nullptr ? raiseOrWait(*failure, position, row) : Outcome::Found;
+  if (waits) return reject(Outcome::Undecided);
+  return failure != nullptr ? reject(raiseOrWait(*failure, position, row)) : Outcome::Found;
 }
 
 /// With all rows known, the backward pass might never have let the walk get here.

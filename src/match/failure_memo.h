@@ -10,8 +10,8 @@ class FailureMemo {
   /// `valuesOf` lists, for each variable, the values that testing it reads.
   FailureMemo(const MatchClause& clause, std::vector<std::vector<size_t>> valuesOf, uint32_t rows);
 
-  /// Whether the attempt has gone on for long enough to make the memo worth its cost.
-  bool isWorthUsing(uint64_t attemptSteps) const { return attemptSteps >= patience_; }
+  /// After how many steps of an attempt the memo is worth its cost.
+  uint64_t patience() const { return patience_; }
   void endAttempt(uint64_t attemptSteps);
 
   /// Both are about a match whose latest row is at `position`. They add the cost of the key to `steps`.

@@ -146,11 +146,6 @@ Outcome Matcher::retrace(Attempt attempt, SearchObserver& observer) {
   return Backtracker(clause_, input_, true, viability_, context_, &observer).walk(attempt, reach, labels);
 }
 
-std::span<const SetWord> Matcher::viableAt(RowId row) {
-  const BackwardDfa& dfa = *viability_.blockAt(row).dfa;
-  return dfa.setOf(viability_.states()[row]);
-}
-
 Outcome Matcher::followDfa(const Attempt& attempt, Buffer<Label>& labels) {
   const size_t before = labels.size();
   labels.reserve(before + (attempt.limit - attempt.start));
@@ -223,6 +218,12 @@ bool Matcher::search(Cursor& cursor, MatchBatch& batch) {
     if (mode_ != Mode::Stream) context_.setProgress(cursor.row, input_.size());
     const uint32_t firstLabel = batch.labels.size();
     Outcome outcome = match({cursor.row, cursor.matchNumber, partition_, partition_}, batch.labels);
+    while (outcome == Outcome::None && !deadlines_ && backtracks()) {
+      cursor.row = nextCandidate(cursor.row + 1);
+      if (cursor.row == partition_.end) return false;
+      if (mode_ != Mode::Stream) context_.setProgress(cursor.row, input_.size());
+      outcome = workspace_->backtracker->retryFrom(cursor.row, batch.labels);
+    }
     if (measuresMayWait_) outcome = unlessMeasuresWait(outcome, cursor.row, firstLabel, batch.labels);
     if (outcome == Outcome::Undecided) return false;
     if (outcome == Outcome::Found) {

@@ -46,7 +46,7 @@ class Matcher {
   /// Makes an attempt from any row by backtracking, and tests even the conditions that the backward pass has decided.
   Outcome retrace(Attempt attempt, SearchObserver& observer);
   /// The backward DFA's state at a row. It lasts until the matcher is next used.
-  std::span<const SetWord> viableAt(RowId row);
+  std::span<const SetWord> viableAt(RowId row) { return viability_.positionsAt(row); }
 
   // For a stream.
   /// What the search has worked out in one partition, and could work out again.
@@ -70,7 +70,7 @@ class Matcher {
     mayGrow_ = mayGrow;
     time_ = time;
     if (deadlines_) deadlines_->enterPartition(partition);
-    if (backtracks()) backtracker().renewBudget(partition.size());
+    if (backtracks()) backtracker().reenter(partition.size());
     return true;
   }
   bool usesWorkspace() const { return backtracks() || deadlines_; }

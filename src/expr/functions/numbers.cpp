@@ -19,8 +19,6 @@ constexpr auto kPowersOfTen = [] {
   return powers;
 }();
 
-Checked<int64_t> absInteger(int64_t x) { return x < 0 ? negateInteger(x) : Checked<int64_t>{x, false}; }
-double absReal(double x) { return std::abs(x); }
 int64_t signInteger(int64_t x) { return std::clamp<int64_t>(x, -1, 1); }
 double signReal(double x) { return x > 0 ? 1 : (x < 0 ? -1 : x); }
 double ceiling(double x) { return std::ceil(x); }

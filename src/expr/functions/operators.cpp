@@ -15,14 +15,9 @@ Checked<int64_t, kDivisionByZero> integerRemainder(int64_t a, int64_t b) {
   return {b == 0 || b == -1 ? 0 : a % b, b == 0};
 }
 
-double addReals(double a, double b) { return a + b; }
-double subtractReals(double a, double b) { return a - b; }
-double multiplyReals(double a, double b) { return a * b; }
 double negateReal(double a) { return -a; }
-Checked<double, kDivisionByZero> divideReals(double a, double b) { return {a / b, b == 0}; }
 Checked<double, kDivisionByZero> realRemainder(double a, double b) { return {std::fmod(a, b), b == 0}; }
 
-Checked<int64_t> earlier(int64_t time, int64_t interval) { return inTimeRange(subtractIntegers(time, interval)); }
 Checked<int64_t> monthsEarlier(int64_t time, int64_t months) { return monthsLater(time, negateInteger(months).value); }
 
 Checked<int64_t> scaleInterval(int64_t interval, double factor) {
