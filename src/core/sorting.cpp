@@ -4,6 +4,7 @@
 #include "core/sorting.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 #include <vector>
@@ -38,32 +39,53 @@ void insertionSort(Items items) {
   }
 }
 
-void copyItems(Items from, Items to) {
-  std::copy_n(from.keys, from.count, to.keys);
-  std::copy_n(from.rows, from.count, to.rows);
+/// A counting sort on the leading digit of `key - base`. Returns the end of each bucket.
+Buffer<uint32_t> distribute(Items items, Items spare, uint64_t base, int shift, int digitBits) {
+  const auto digit = [=](uint64_t key) { return static_cast<size_t>((key - base) >> shift); };
+  Buffer<uint32_t> ends(size_t{1} << digitBits, 0);
+  for (size_t i = 0; i < items.count; ++i) ++ends[digit(items.keys[i])];
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
+  for (size_t i = 0; i < items.count; ++i) {
+    const uint32_t place = ends[digit(items.keys[i])]++;
+    spare.keys[place] = items.keys[i];
+    spare.rows[place] = items.rows[i];
+  }
+  std::copy_n(spare.keys, items.count, items.keys);
+  std::copy_n(spare.rows, items.count, items.rows);
+  return ends;
 }
 
-/// A counting sort on one digit of `key - base`. Leaves the end of each bucket in `ends`.
-void distribute(Items from, Items to, uint64_t base, int shift, std::span<uint32_t> ends) {
-  const auto digit = [=, mask = ends.size() - 1](uint64_t key) {
-    return static_cast<size_t>((key - base) >> shift) & mask;
-  };
-  std::ranges::fill(ends, 0);
-  for (size_t i = 0; i < from.count; ++i) ++ends[digit(from.keys[i])];
-  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
-  for (size_t i = 0; i < from.count; ++i) {
-    const uint32_t place = ends[digit(from.keys[i])]++;
-    to.keys[place] = from.keys[i];
-    to.rows[place] = from.rows[i];
+/// Where `(key - base) >> shift` fits in 32 bits, a key and its row move as one word.
+void sortPacked(Items items, uint64_t* spare, uint64_t base, int shift, int passes, int digitBits) {
+  uint64_t* from = items.keys;
+  for (size_t i = 0; i < items.count; ++i) from[i] = (from[i] - base) >> shift << 32 | items.rows[i];
+  std::array<uint32_t, 1 << kMaxDigitBits> places;
+  const uint32_t mask = (1U << digitBits) - 1;
+  for (int pass = 0; pass < passes; ++pass) {
+    const auto digit = [=, low = 32 + pass * digitBits](uint64_t word) {
+      return static_cast<uint32_t>(word >> low) & mask;
+    };
+    std::fill_n(places.data(), mask + 1, 0);
+    for (const uint64_t word : std::span(from, items.count)) ++places[digit(word)];
+    std::exclusive_scan(places.data(), places.data() + mask + 1, places.data(), 0U);
+    for (const uint64_t word : std::span(from, items.count)) spare[places[digit(word)]++] = word;
+    std::swap(from, spare);
   }
+  for (size_t i = 0; i < items.count; ++i) items.rows[i] = static_cast<RowId>(from[i]);
+  for (size_t i = 0; i < items.count; ++i) items.keys[i] = base + (from[i] >> 32 << shift);
 }
 
 void radixSort(Items items, Items spare) {
   if (items.count < kInsertionSortBelow) return insertionSort(items);
   if (std::is_sorted(items.keys, items.keys + items.count)) return;
+  if (std::adjacent_find(items.keys, items.keys + items.count, std::less_equal()) == items.keys + items.count) {
+    std::reverse(items.keys, items.keys + items.count);
+    return std::reverse(items.rows, items.rows + items.count);
+  }
   uint64_t least = items.keys[0];
   uint64_t most = least;
   uint64_t differing = 0;
+#pragma clang loop vectorize(disable)  // WebAssembly's SIMD has no unsigned comparison of this width
   for (size_t i = 0; i < items.count; ++i) {
     least = std::min(least, items.keys[i]);
     most = std::max(most, items.keys[i]);
@@ -73,24 +95,14 @@ void radixSort(Items items, Items spare) {
   const int high = std::bit_width(most - least);
   const int widest = std::min<int>(kMaxDigitBits, std::bit_width(items.count));
   const int passes = (high - low + widest - 1) / widest;
+  if (passes <= kMaxPasses && high - low <= 32)
+    return sortPacked(items, spare.keys, least, low, passes, (high - low + passes - 1) / passes);
 
-  if (passes > kMaxPasses) {  // split on the leading digit, which leaves buckets that are small or narrow
-    Buffer<uint32_t> ends(size_t{1} << widest);
-    distribute(items, spare, least, high - widest, ends);
-    copyItems(spare, items);
-    for (size_t begin = 0; const uint32_t end : ends) {
-      if (end - begin > 1) radixSort(items.slice(begin, end), spare.slice(begin, end));
-      begin = end;
-    }
-    return;
+  // The leading digit leaves buckets that are small or narrow.
+  for (size_t begin = 0; const uint32_t end : distribute(items, spare, least, high - widest, widest)) {
+    if (end - begin > 1) radixSort(items.slice(begin, end), spare.slice(begin, end));
+    begin = end;
   }
-  const int digitBits = (high - low + passes - 1) / passes;
-  Buffer<uint32_t> ends(size_t{1} << digitBits);
-  for (int pass = 0; pass < passes; ++pass) {
-    distribute(items, spare, least, low + pass * digitBits, ends);
-    std::swap(items, spare);
-  }
-  if (passes % 2 == 1) copyItems(items, spare);
 }
 
 /// Each text's or array's place among the column's values.
