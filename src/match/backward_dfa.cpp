@@ -10,7 +10,7 @@ namespace rowrex {
 namespace {
 
 constexpr uint32_t kMostChoiceSlots = 128;
-constexpr size_t kIndexBytesPerState = 24;
+constexpr size_t kIndexBytesPerState = 28;
 /// The two end states, the state that a block starts from, and one for its first row.
 constexpr uint64_t kFewestStates = 4;
 
@@ -29,7 +29,7 @@ BackwardDfa::BackwardDfa(const MatchClause& clause, RowSymbols& symbols, bool fo
       openSlot_(lowSlot_ + 1),
       firstChoice_(openSlot_ + 1),
       choiceSlots_(std::min(clause.pattern->forward.size(), kMostChoiceSlots)),
-      stride_(firstChoice_ + choiceSlots_),
+      stride_((firstChoice_ + choiceSlots_ + 2) & ~1U),
       capacity_(
           std::max(kFewestStates, std::min<uint64_t>(cacheBytes, 1 << 30) /
                                       (stride_ * sizeof(uint32_t) + words_ * sizeof(SetWord) + kIndexBytesPerState))),
@@ -114,6 +114,7 @@ DfaState BackwardDfa::restartFrom(std::span<const SetWord> set) {
   table_.clear();
   index_.clear();
   sets_.clear();
+  stateOfSet_.clear();
   for (int ends = 0; ends < 2; ++ends) {
     std::fill_n(sets_.extend(words_), words_, 0);
     addState();
@@ -176,13 +177,19 @@ DfaState BackwardDfa::internLastSet() {
   const auto [place, isNew] = index_.insert(sets_.size() / words_ - 1);
   if (isNew) return addState();
   sets_.resize(sets_.size() - words_);
-  return *place * stride_;
+  return stateOfSet_[*place];
 }
 
 DfaState BackwardDfa::addState() {
-  const DfaState state = table_.size();
+  constexpr PositionId kStart = PositionAutomaton::start(false);
+  const uint32_t index = stateOfSet_.size();
+  const bool isOfRow = index >= 2;
+  const bool canStart =
+      isOfRow && (clause_.pattern->forward.accepts(kStart, false) || firstIn(setAt(index).data(), kStart) != kFail);
+  const DfaState state = table_.size() + (canStart ? 1 : 0);
+  stateOfSet_.push_back(state);
   std::fill_n(table_.extend(stride_), stride_, kUnknown);
-  table_[state + setSlot_] = state / stride_;
+  table_[state + setSlot_] = index;
   table_[state + lowSlot_] = static_cast<uint32_t>(setOf(state)[0]);
   table_[state + openSlot_] = words_ > positionWords_ ? static_cast<uint32_t>(setOf(state)[positionWords_]) : 0;
   return state;

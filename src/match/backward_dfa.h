@@ -5,6 +5,7 @@
 namespace rowrex {
 
 /// A state of the backward DFA, as the offset of its entries in the DFA's table. Clearing the cache invalidates it.
+/// It is odd if a match can start there, other than by `^`.
 using DfaState = uint32_t;
 
 /// The backward DFA, built only as far as the input leads, in a cache of bounded size.
@@ -109,6 +110,7 @@ class BackwardDfa {
 
   Buffer<uint32_t> table_;
   Buffer<SetWord> sets_;
+  Buffer<DfaState> stateOfSet_;
   ankerl::unordered_dense::set<uint32_t, SetHash, SetEqual> index_;
 };
 

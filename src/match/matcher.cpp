@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "core/lanes.h"
 #include "core/text.h"
 
 namespace rowrex {
@@ -24,7 +25,10 @@ struct Matcher::Walker {
       if (choose(states[row], PositionAutomaton::start(true)) != BackwardDfa::kFail) return row;
       ++row;
     }
-    while (row < end && choose(states[row], PositionAutomaton::start(false)) == BackwardDfa::kFail) ++row;
+    for (; row + kLanes <= end; row += kLanes) {
+      if (const uint32_t starts = lanesWhere<DfaState>(states + row, 1, 1)) return row + std::countr_zero(starts);
+    }
+    while (row < end && states[row] % 2 == 0) ++row;
     return row;
   }
 

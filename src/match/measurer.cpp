@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "core/lanes.h"
 #include "expr/evaluate.h"
 
 namespace rowrex {
@@ -138,11 +139,22 @@ void Measurer::gather(const MatchValue& value, Gathered& gathered, const MatchBa
 
 /// With one output row a match, looking along its labels is quicker than counting them all first.
 void Measurer::searchMatches(Navigation navigation, Gathered& gathered, const MatchBatch& batch) const {
-  const uint8_t* members = clause_.sets[navigation.set].data();
+  const std::vector<uint8_t>& set = clause_.sets[navigation.set];
+  const uint8_t* members = set.data();
   const Label* labels = batch.labels.data();
+  const bool isPlain = navigation.logicalOffset == 0 && std::ranges::count(set, 1) == 1;
+  const uint32_t plainUntil = isPlain ? batch.labels.size() : 0;
+  const uint16_t variable = std::ranges::find(set, 1) - set.begin();
 
   std::ranges::transform(batch.matches, gathered.rows.extend(batch.matches.size()), [=](const Match& match) {
-    const uint32_t place = placeOf(navigation, members, {labels + match.firstLabel, match.length});
+    uint32_t place = kNoRow;
+    if (match.length <= kLanes && match.firstLabel + kLanes <= plainUntil) {
+      const uint32_t found =
+          lanesWhere<uint16_t>(labels + match.firstLabel, INT16_MAX, variable) & ((1U << match.length) - 1);
+      if (found != 0) place = navigation.fromFirst ? std::countr_zero(found) : std::bit_width(found) - 1;
+    } else {
+      place = placeOf(navigation, members, {labels + match.firstLabel, match.length});
+    }
     return place != kNoRow ? match.visible.step(match.start + place, navigation.physicalOffset) : kNoRow;
   });
 }
@@ -157,8 +169,12 @@ Relation Measurer::rowsToAggregate(const MatchValue& value, const Track& track, 
     return results;
   };
   Relation cells(input_.size());
+  // Putting a whole column in order is quicker than fetching a good part of it out of order.
+  const bool isDense = size > 0 && uint64_t{size} * 4 > batch.matches.back().start - batch.matches[0].start;
   for (const MatchValue& read : value.aggregateReads) {
-    if (read.source == Source::Cell) cells.copy(read.id, input_, read.column);
+    if (read.source != Source::Cell) continue;
+    if (isDense && batch.isFull()) input_.column(read.column);
+    cells.copy(read.id, input_, read.column);
   }
   Relation rows = cells.select(
       share(forEachRow(RowIds(size), [](const Match& match, uint32_t label) { return match.rowOfLabel(label); })));

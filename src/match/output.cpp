@@ -2,6 +2,15 @@
 
 namespace rowrex {
 
+Relation OutputRows::beside(const Relation& input) && {
+  RowId expected = 0;
+  const bool areAll =
+      rows.size() == input.size() && std::ranges::all_of(rows, [&](RowId row) { return row == expected++; });
+  Relation output = areAll && !rows.empty() ? input : input.select(share(std::move(rows)));
+  output.merge(measures);
+  return output;
+}
+
 void Output::add(const MatchBatch& batch) {
   context_.spend(batch.labels.size());
   if (mode_ == RowsPerMatch::One) {
@@ -52,9 +61,11 @@ void Output::addAllRowsPerMatch(const MatchBatch& batch) {
       *point++ = {index, match.labelsEnd()};
     }
     for (uint32_t label = match.firstLabel; label < match.labelsEnd(); ++label) {
-      if (labels[label].excluded()) continue;
-      *row++ = match.rowOfLabel(label);
-      *point++ = {index, label + 1};
+      *row = match.rowOfLabel(label);
+      *point = {index, label + 1};
+      const int shown = labels[label].excluded() ? 0 : 1;
+      row += shown;
+      point += shown;
     }
     rows_.resize(row - rows_.data());
     ++index;

@@ -11,11 +11,7 @@ struct OutputRows {
   Relation measures;
 
   /// The measures, with these columns of the input.
-  Relation beside(const Relation& input) && {
-    Relation output = input.select(share(std::move(rows)));
-    output.merge(measures);
-    return output;
-  }
+  Relation beside(const Relation& input) &&;
 };
 
 /// Turns matches into output rows, as ONE ROW or ALL ROWS PER MATCH asks.
