@@ -122,7 +122,7 @@ void PartialMatch::undo(Running& running) {
   running.undos.resize(running.kept);
 }
 
-const Value* PartialMatch::catchUp(const Reader& reader) {
+[[gnu::always_inline]] inline const Value* PartialMatch::catchUp(const Reader& reader) {
   Running& running = *reader.running;
   if (running.kept < running.added) undo(running);
   for (const RowIds& rows = reader.track->rows; running.added < rows.size(); running.kept = ++running.added) {
@@ -130,7 +130,7 @@ const Value* PartialMatch::catchUp(const Reader& reader) {
     const RowId row = rows[running.added];
     for (Reader& read : running.reads) {
       if (read.column) {
-        read.current = (*read.column)[row];
+        [[clang::always_inline]] read.current = (*read.column)[row];
       } else {
         read.current = readAt(read, row);
       }
@@ -157,12 +157,17 @@ const Value* PartialMatch::catchUp(const Reader& reader) {
 
 void PartialMatch::refreshAggregate(Reader& reader) {
   Running& running = *reader.running;
+  // It is often read for many rows of a later variable.
+  if (running.kept == running.added && running.added == reader.track->rows.size() && running.resultOf == running.serial)
+    return;
   running.resultArena.clear();
   if (!running.hasSmallState) context_.spend(running.added);
   if (const Value* failure = catchUp(reader)) [[unlikely]] {
     reader.current = *failure;
+    running.resultOf = -1;
   } else {
     reader.current = running.accumulator->result(running.resultArena);
+    running.resultOf = running.serial;
   }
 }
 

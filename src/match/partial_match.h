@@ -89,6 +89,8 @@ class PartialMatch {
     uint32_t kept = 0;
     /// Stands for the rows that it holds.
     int64_t serial = 0;
+    /// The serial that its reader's value is of.
+    int64_t resultOf = -1;
     /// Many searches never take back part of an aggregate, so states are saved only once that has happened.
     bool savesStates = false;
     /// If not, its result may take time for every row.
@@ -129,7 +131,7 @@ class PartialMatch {
   int64_t serial_ = 0;
 };
 
-inline void PartialMatch::refresh(Reader& reader, RowId testedRow) {
+[[gnu::always_inline]] inline void PartialMatch::refresh(Reader& reader, RowId testedRow) {
   if (reader.way == Reader::Way::CellOfTestedRow) {
     const RowId row = visible_.step(testedRow, reader.value->navigation.physicalOffset);
     reader.current = row != kNoRow ? (*reader.column)[row] : Value();
