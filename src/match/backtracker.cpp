@@ -20,7 +20,7 @@ Backtracker::Backtracker(const MatchClause& clause, const Relation& input, bool 
       context_(context),
       observer_(observer),
       match_(clause, input, context),
-      keyRows_{.variables = std::vector<KeyRows::OfVariable>(clause.variables.size())},
+      summary_(clause.variables.size()),
       tests_(makeTests(input)),
       memo_(clause, valuesOfVariables(), input.size()),
       budget_(context.limits().backtrackBudget(input.size())),
@@ -33,7 +33,7 @@ std::vector<Backtracker::Test> Backtracker::makeTests(const Relation& input) {
     const VariableId variable = tests.size();
     Exprs conjuncts = retestRows_ ? condition.ofRow : Exprs();
     conjuncts.insert(conjuncts.end(), condition.ofMatch.begin(), condition.ofMatch.end());
-    Test& test = tests.emplace_back(DirectTest(conjuncts, clause_, input, keyRows_));
+    Test& test = tests.emplace_back(DirectTest(conjuncts, clause_, input, summary_));
     for (const Expr* conjunct : conjuncts) {
       std::vector<PartialMatch::Reader*> readers;
       const auto placeOf = [&](ColumnId id) {
@@ -48,7 +48,7 @@ std::vector<Backtracker::Test> Backtracker::makeTests(const Relation& input) {
     }
   }
   for (size_t variable = 0; variable < tests.size(); ++variable) {
-    if (keyRows_.variables[variable].isRead) tests[variable].keyRows = &keyRows_.variables[variable];
+    if (summary_.variables[variable].isRead) tests[variable].summary = &summary_.variables[variable];
   }
   return tests;
 }
@@ -70,8 +70,11 @@ void Backtracker::forget() {
   match_.clear();
 }
 
-void Backtracker::reenter(uint32_t rows) {
-  for (Test& test : tests_) test.direct.locateColumns();
+void Backtracker::reenter(uint32_t rows, uint64_t arrival) {
+  if (std::exchange(arrival_, arrival) != arrival) {
+    for (Test& test : tests_) test.direct.locateColumns();
+    for (MatchSummary::Total& total : summary_.totals) total.add.locateColumns();
+  }
   budget_ = context_.limits().backtrackBudget(rows);
   lastAllowedStep_ = steps_ + budget_;
   nextAccounting_ = std::min(nextAccounting_, lastAllowedStep_);
@@ -95,7 +98,8 @@ Outcome Backtracker::walk(const Attempt& attempt, const Reach* reach, Buffer<Lab
   return conclude(observer_ == nullptr ? search<false>(reach) : search<true>(reach), labels);
 }
 
-Outcome Backtracker::retryFrom(RowId start, Buffer<Label>& labels) {
+Outcome Backtracker::repeatFrom(RowId start, uint32_t matchNumber, Buffer<Label>& labels) {
+  attempt_.matchNumber = matchNumber;
   attempt_.start = start;
   begin();
   return conclude(search<false>(nullptr), labels);
@@ -105,9 +109,9 @@ Outcome Backtracker::retryFrom(RowId start, Buffer<Label>& labels) {
   stepsBeforeAttempt_ = steps_;
   firstStepWithMemo_ = steps_ + memo_.patience();
   match_.begin(attempt_.start, attempt_.matchNumber, attempt_.visible);
-  keyRows_.start = attempt_.start;
+  summary_.start = attempt_.start;
   // A failed attempt has taken back all its rows.
-  for (size_t i = 0; frames_.size() > 1 && i < keyRows_.variables.size(); ++i) keyRows_.variables[i] = {};
+  if (frames_.size() != 1) summary_.clear();
   const auto successors = automaton_.successors(attempt_.startPosition());
   frames_.resize(1);
   frames_[0].next = successors.data();
@@ -166,31 +170,22 @@ Outcome Backtracker::search(const Reach* reach) {
     if (match_.end() == row--) shortenMatch();
     frames_.pop_back();
     --top;
-    dropKeyRow(tests_[automaton_[position].variable], top->previous);
+    if (auto* kept = tests_[automaton_[position].variable].summary) summary_.drop(*kept, top->previous);
     ++top->next;
   }
 }
 
 Outcome Backtracker::take(PositionId position, RowId row, RowId& previous) {
   Test& ofVariable = tests_[automaton_[position].variable];
-  keyRows_.tested = row;
-  if (KeyRows::OfVariable* keyRows = ofVariable.keyRows) {
-    previous = std::exchange(keyRows->last, row);
-    keyRows->first = std::min(keyRows->first, row);
-  }
-  const DirectTest::Verdict verdict = ofVariable.direct.run(attempt_.visible);
+  summary_.tested = row;
+  if (ofVariable.summary != nullptr) previous = summary_.take(*ofVariable.summary, attempt_.visible);
+  const auto verdict = summary_.isComplete ? ofVariable.direct.run(attempt_.visible) : DirectTest::Verdict::Unknown;
   Outcome outcome = verdict == DirectTest::Verdict::True ? Outcome::Found : Outcome::None;
   if (verdict == DirectTest::Verdict::Unknown) outcome = test(ofVariable, position, row);
   if (outcome == Outcome::Found && usesMemoAt(position) && hasFailedBefore(position, row)) [[unlikely]]
     outcome = Outcome::None;
-  if (outcome != Outcome::Found) dropKeyRow(ofVariable, previous);
+  if (outcome != Outcome::Found && ofVariable.summary != nullptr) summary_.drop(*ofVariable.summary, previous);
   return outcome;
-}
-
-[[gnu::always_inline]] inline void Backtracker::dropKeyRow(Test& test, RowId previous) {
-  if (test.keyRows == nullptr) return;
-  test.keyRows->last = previous;
-  if (previous == kNoRow) test.keyRows->first = kNoRow;
 }
 
 [[gnu::always_inline]] inline void Backtracker::catchUp(RowId row) {

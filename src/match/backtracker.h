@@ -1,7 +1,7 @@
 #pragma once
 
-#include "match/direct_test.h"
 #include "match/failure_memo.h"
+#include "match/match_summary.h"
 #include "match/reach.h"
 #include "match/search_observer.h"
 #include "match/viability.h"
@@ -19,16 +19,17 @@ class Backtracker {
   /// Appends the labels of the most preferred way to the attempt's goal, if there is one. `reach`, if given, rules out
   /// paths in place of the backward pass. An attempt that was undecided goes on from where it stood.
   Outcome walk(const Attempt& attempt, const Reach* reach, Buffer<Label>& labels);
-  /// The attempt that has just failed, from a later start. It must have no bound of its own.
-  Outcome retryFrom(RowId start, Buffer<Label>& labels);
+  /// Like the attempt that has just ended, from a later start. It must have no bound of its own.
+  Outcome repeatFrom(RowId start, uint32_t matchNumber, Buffer<Label>& labels);
   bool retestsRows() const { return retestRows_; }
 
   // For a stream.
   /// Drops all that it knows about rows.
   void forget();
   uint64_t stepsOfUndecided() const { return undecided_ ? steps_ - stepsBeforeAttempt_ : 0; }
-  /// Readies it for a partition of this size, whose rows may have moved. It gets as many steps as such a table would.
-  void reenter(uint32_t rows);
+  /// Readies it for a partition of this size, with as many steps as such a table gets. The columns may have moved if
+  /// `arrival` has changed.
+  void reenter(uint32_t rows, uint64_t arrival);
 
  private:
   struct Conjunct {
@@ -43,7 +44,7 @@ class Backtracker {
     std::vector<Conjunct> conjuncts;
     bool needsTestedRow = false;
     /// Null unless a direct test reads the variable's rows.
-    KeyRows::OfVariable* keyRows = nullptr;
+    MatchSummary::OfVariable* summary = nullptr;
   };
 
   /// The successors that are yet to be tried for a row. Below the top of the stack, the first is the one taken.
@@ -65,7 +66,6 @@ class Backtracker {
   bool isViable(const Reach* reach, PositionId position, RowId row);
 
   [[gnu::always_inline]] inline Outcome take(PositionId position, RowId row, RowId& previous);
-  static void dropKeyRow(Test& test, RowId previous);
   /// Direct tests need no `match_`, so it gets the rows before this one only when they are read.
   void catchUp(RowId row);
   [[gnu::noinline]] Outcome test(Test& test, PositionId position, RowId row);
@@ -86,7 +86,7 @@ class Backtracker {
   PartialMatch match_;
   Arena scratch_;
   Value failure_;
-  KeyRows keyRows_;
+  MatchSummary summary_;
   std::vector<Test> tests_;
   FailureMemo memo_;
   /// One for each row that was taken, and one for the row after those.
@@ -98,6 +98,7 @@ class Backtracker {
   /// Whether a failure in the memo may be owed to that attempt's limit.
   bool memoDependsOnLimit_ = false;
 
+  uint64_t arrival_ = 0;
   uint64_t budget_;
   uint64_t lastAllowedStep_;
   uint64_t steps_ = 0;

@@ -1,8 +1,8 @@
 #pragma once
 
-// Most conditions on the match compare cells of the tested row with cells of a variable's first or last row, as
-// `price < S.price * 0.9` does. Such a condition becomes a few steps that read the columns directly. The operators are
-// compiled into the loop over the steps, since in WebAssembly a call costs several times what they do.
+// Most conditions on the match compare the tested row with a variable's first or last row, or with a running sum, count
+// or mean, as `price < S.price * 0.9` does. Such a condition becomes a few steps that read the columns directly. The
+// operators are compiled into the loop over the steps, since in WebAssembly a call costs several times what they do.
 
 #include <functional>
 
@@ -45,26 +45,15 @@ class OperatorList {
   }
 };
 
-/// The rows of the match that a direct test can read. Each is kNoRow while there is none.
-struct KeyRows {
-  struct OfVariable {
-    RowId first = kNoRow;
-    RowId last = kNoRow;
-    /// Only then are they kept up.
-    bool isRead = false;
-  };
-
-  RowId tested = kNoRow;
-  RowId start = kNoRow;
-  std::vector<OfVariable> variables;
-};
+class MatchSummary;
 
 class DirectTest {
  public:
   enum class Verdict : uint8_t { NotTrue, True, Unknown };
 
   /// One whose conjuncts are not all of that kind always says Unknown.
-  DirectTest(const Exprs& conjuncts, const MatchClause& clause, const Relation& input, KeyRows& keyRows);
+  DirectTest(const Exprs& conjuncts, const MatchClause& clause, const Relation& input, MatchSummary& summary);
+  DirectTest() = default;
   DirectTest(DirectTest&&) = default;
 
   /// Needed again whenever the columns may have moved.
@@ -101,6 +90,8 @@ class DirectTest {
     Cell cell = 0;
     const RowId* anchor = nullptr;
     int32_t offset = 0;
+    /// Zero if `wide` is a single cell.
+    RowId mask = kNoRow;
     const Cell* wide = nullptr;
     const int32_t* narrow = nullptr;
     const State* states = nullptr;
@@ -114,7 +105,7 @@ class DirectTest {
       }
       const RowId row = *anchor + offset;
       if (!visible.contains(row) || (states != nullptr && states[row] != State::Valid)) return false;
-      value = wide != nullptr ? wide[row] : narrow[row];
+      value = wide != nullptr ? wide[row & mask] : narrow[row];
       return true;
     }
   };

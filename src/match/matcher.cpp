@@ -207,11 +207,12 @@ bool Matcher::findMatches(Cursor& cursor, MatchBatch& batch) {
 }
 
 bool Matcher::search(Cursor& cursor, MatchBatch& batch) {
-  while (!batch.isFull()) {
+  for (bool repeats = false; !batch.isFull();) {
     if (!backtracks() && !deadlines_ && !measuresMayWait_ && cursor.row < partition_.end &&
         findMatchesInBlock(cursor, batch))
       return false;
-    const RowId candidate = nextCandidate(cursor.row);
+    RowId candidate = 0;
+    [[clang::always_inline]] candidate = nextCandidate(cursor.row);
     // An attempt that times out completes no match, so it may start where the backward pass sees none.
     if (clause_.showsTimeouts) {
       if (!searchTimeouts(cursor, candidate, batch)) return false;
@@ -221,13 +222,9 @@ bool Matcher::search(Cursor& cursor, MatchBatch& batch) {
     if (cursor.row == partition_.end) return false;
     if (mode_ != Mode::Stream) context_.setProgress(cursor.row, input_.size());
     const uint32_t firstLabel = batch.labels.size();
-    Outcome outcome = match({cursor.row, cursor.matchNumber, partition_, partition_}, batch.labels);
-    while (outcome == Outcome::None && !deadlines_ && backtracks()) {
-      cursor.row = nextCandidate(cursor.row + 1);
-      if (cursor.row == partition_.end) return false;
-      if (mode_ != Mode::Stream) context_.setProgress(cursor.row, input_.size());
-      outcome = workspace_->backtracker->retryFrom(cursor.row, batch.labels);
-    }
+    Outcome outcome = repeats ? workspace_->backtracker->repeatFrom(cursor.row, cursor.matchNumber, batch.labels)
+                              : match({cursor.row, cursor.matchNumber, partition_, partition_}, batch.labels);
+    repeats = backtracks() && !deadlines_;
     if (measuresMayWait_) outcome = unlessMeasuresWait(outcome, cursor.row, firstLabel, batch.labels);
     if (outcome == Outcome::Undecided) return false;
     if (outcome == Outcome::Found) {

@@ -60,9 +60,12 @@ class Matcher {
     uint64_t worth() const;
   };
 
+  /// Must come between any change to the rows and the next search.
+  void noteArrival() { ++arrival_; }
   /// Enters a partition that the search has been in before, up to the cursor's row. `time` is the stream's. Returns
   /// false if the start at that row plainly still has to wait.
-  bool reenterPartition(RowRange partition, RowId row, Viability::Scan& scan, bool mayGrow, Tick time) {
+  [[gnu::always_inline]] bool reenterPartition(RowRange partition, RowId row, Viability::Scan& scan, bool mayGrow,
+                                               Tick time) {
     viability_.rescan({row, partition.end}, scan, mayGrow);
     if (mayGrow && !usesWorkspace() && viability_.isOpen(row, PositionAutomaton::start(row == partition.begin)))
       return false;
@@ -70,7 +73,7 @@ class Matcher {
     mayGrow_ = mayGrow;
     time_ = time;
     if (deadlines_) deadlines_->enterPartition(partition);
-    if (backtracks()) backtracker().reenter(partition.size());
+    if (backtracks()) backtracker().reenter(partition.size(), arrival_);
     return true;
   }
   bool usesWorkspace() const { return backtracks() || deadlines_; }
@@ -113,6 +116,7 @@ class Matcher {
   std::vector<Label> labelOf_;
 
   RowRange partition_;
+  uint64_t arrival_ = 0;
   bool mayGrow_ = false;
   Tick time_ = kBeforeAll;
 };

@@ -116,6 +116,7 @@ std::optional<Relation> StreamMatcher::match(Tick time, bool hasEnded) {
     if (partitions_[index].isWaiting()) partitions_.touch(index);
   }
   context_.spend(partitions_.touched().size() * 8);
+  matcher_.noteArrival();
   for (const Partitions::Touched& touched : partitions_.touched()) search(touched.index, time, hasEnded);
   flush();
   if (!output_) return std::nullopt;
