@@ -7,7 +7,7 @@ import { root, run } from './process.mjs';
 import { condaEnvironment, installNodePackages, installToolchain } from './toolchain.mjs';
 
 const fix = process.argv.includes('--fix');
-const tools = join(await condaEnvironment('linters', ['clang-tools=21.1.8', 'python=3.13']), 'bin');
+const tools = join(await condaEnvironment('linters', ['clang-tools=22.1.0', 'python=3.13']), 'bin');
 installNodePackages();
 const listed = execFileSync('find', ['src', 'wasm', 'tests', '-name', '*.cpp', '-o', '-name', '*.h'], {
   cwd: root,
