@@ -81,6 +81,7 @@ export function addQueryFlags(command: Command): Command {
         'tsv',
         'json',
         'jsonl',
+        'ndjson',
         'arrow',
         'parquet',
       ]),

@@ -46,6 +46,9 @@ export async function takeText(
   }
   const [text, ...others] = operands;
   if (text === undefined) throw new UsageError(`give a ${what}, or its file with -f; see --help`);
+  // A pattern or a filter can be a bare name.
+  if (what === 'query' && !/\s/.test(text) && existsSync(text))
+    throw new UsageError(`${text} is a file, but the query comes first; if it holds the query, write -f ${text}`);
   return [text, others];
 }
 

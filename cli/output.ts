@@ -9,7 +9,10 @@ import { table } from './formats/table.js';
 import { clearStatus, showStatus } from './status.js';
 import { harmlessLines } from './terminal.js';
 
-export const formats = { table, csv, json, ndjson, arrow } satisfies Record<string, (toTerminal: boolean) => Format>;
+export const formats = { table, csv, json, ndjson, jsonl: ndjson, arrow } satisfies Record<
+  string,
+  (toTerminal: boolean) => Format
+>;
 export type FormatName = keyof typeof formats;
 
 const toTerminal = process.stdout.isTTY === true;

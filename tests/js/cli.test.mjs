@@ -156,11 +156,12 @@ test('errors go to standard error, and name the flag that settles them', () => {
     [2, ['SELECT * FROM t'], /name its file/],
     [2, ['SELECT * FROM t', 'prices.csv', 'prices=notes.json'], /both be the table prices/],
     [2, ['SELECT 1', 'a=-', 'b=-'], /only one table/],
-    [2, ['SELECT 1', '--format', 'xml'], /table, csv, json, ndjson, arrow/],
+    [2, ['SELECT 1', '--format', 'xml'], /table, csv, json, ndjson, jsonl, arrow/],
     [2, ['SELECT 1', '--strem'], /Did you mean --stream/],
     [2, ['SELECT 1', '--types', 'x'], /COLUMN=TYPE/],
     [2, ['SELECT 1', '--now', '2024-02-30'], /a time such as/],
     [2, [], /give a query/],
+    [2, ['prices.csv', 'SELECT 1'], /prices.csv is a file, but the query comes first.* -f /],
   ];
   for (const [code, args, message, remedy] of cases) {
     const { status, stdout, stderr } = rowrex(['query', ...args]);
@@ -180,6 +181,10 @@ test('the flags for odd files reach the reader', () => {
   assert.deepEqual(rowsOf(['SELECT * FROM t', '-', '--encoding=koi8-r'], Buffer.of(120, 10, 0xc4, 0xc1)), [
     { x: 'да' },
   ]);
+  assert.equal(
+    printed(['query', 'SELECT a FROM t', '-', '--input-format=ndjson', '--format=jsonl'], '{"a":[1]}'),
+    '{"a":[1]}\n',
+  );
   assert.equal(rowsOf(['SELECT * FROM t', '-', '--no-header'], 'a\nb\n').length, 2);
 });
 

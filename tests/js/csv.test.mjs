@@ -124,6 +124,7 @@ test('headers are found above one column, above no rows, and where they are year
   assert.deepEqual(await columnsOf('name\nAnn\nBo; Cy\nDi\n'), { name: ['Ann', 'Bo; Cy', 'Di'] });
   assert.deepEqual(await columnsOf('price\n1,5\n2\n3,25\n'), { price: [1.5, 2, 3.25] });
   assert.deepEqual(await columnsOf('Prices\n\nprice\n1\n2\n'), { price: [1, 2] });
+  assert.deepEqual(await columnsOf('# Exported: today\n# Source: us\nprice\n1\n2\n'), { price: [1, 2] });
   assert.deepEqual(await columnsOf('name,2023,10%\nx,5,6\n'), { name: ['x'], 2023: [5], '10%': [6] });
   assert.deepEqual(await columnsOf(`${'\n'.repeat(500_000)}0,1\n5,6\n`), { 0: [5], 1: [6] });
   assert.deepEqual(await typesOf('a;b\n'), ['unknown', 'unknown']);

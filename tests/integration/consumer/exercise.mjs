@@ -17,10 +17,14 @@ const endless =
 export async function exercise({ rowrex, io, worker }) {
   const engine = await worker.createEngine();
   const resident = await engine.table(prices);
+  const rows = prices.day.map((day, row) => `${day};${prices.price[row]};${prices.shop[row]}\n`);
+  const csv = `day;price;shop\n${rows.join('')}`;
   const files = [
-    new Blob([
-      ['day;price;shop', ...prices.day.map((day, row) => `${day};${prices.price[row]};${prices.shop[row]}`)].join('\n'),
-    ]),
+    new Blob([csv]),
+    // Windows-1252, and then UTF-16.
+    Uint8Array.from(csv, (character) => character.charCodeAt(0)),
+    Uint16Array.from(`\uFEFF${csv}`, (character) => character.charCodeAt(0)),
+    await new Response(new Blob([csv]).stream().pipeThrough(new CompressionStream('gzip'))).blob(),
     new Blob([JSON.stringify(prices)]),
     await io.toArrowIPC(await engine.query('SELECT * FROM t', { t: resident })),
     Uint8Array.from(atob(parquet), (character) => character.charCodeAt(0)),
@@ -42,4 +46,4 @@ export async function exercise({ rowrex, io, worker }) {
 }
 
 const found = [{ shop: 'É', n: 3 }];
-export const expected = { direct: found, aborted: 'aborted', inWorker: found, files: [found, found, found, found] };
+export const expected = { direct: found, aborted: 'aborted', inWorker: found, files: Array(7).fill(found) };

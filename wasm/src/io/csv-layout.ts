@@ -48,10 +48,12 @@ interface Above {
 /** Whether those are a title, notes or the names of groups of columns. */
 function isPreamble(above: Above, header: CsvRecord, firstRow: CsvRecord | undefined): boolean {
   const { first, last, mostFilled, mostCells } = above;
-  if (above.areComments && !isComment(header) && first.cells.length !== header.cells.length) return true;
+  const namesValues = (): boolean => !hasValues(header) && hasValues(firstRow);
+  // One line that starts with `#` may hold the names.
+  const areNotes = first.cells.length !== header.cells.length || (first !== last && namesValues());
+  if (above.areComments && !isComment(header) && areNotes) return true;
   if (above.anyRow) return false;
   const isSetOff = last.line + 1 < header.line;
-  const namesValues = (): boolean => !hasValues(header) && hasValues(firstRow);
   if (isSetOff && (hasValues(first) || header.cells.length === 1) && namesValues()) return true;
   const names = filled(header);
   if (mostFilled >= names) return false;

@@ -1,6 +1,6 @@
 import { checkOptions } from '../options.js';
 
-export type Format = 'csv' | 'tsv' | 'json' | 'jsonl' | 'arrow' | 'parquet';
+export type Format = 'csv' | 'tsv' | 'json' | 'jsonl' | 'ndjson' | 'arrow' | 'parquet';
 
 /** A file whose parts can be read in any order. */
 export interface RandomAccess {
@@ -35,7 +35,7 @@ export interface FileOptions {
   onProgress?: (progress: { bytesDone: number; bytesTotal: number }) => void;
 }
 
-const FORMATS = ['csv', 'tsv', 'json', 'jsonl', 'arrow', 'parquet'];
+const FORMATS = ['csv', 'tsv', 'json', 'jsonl', 'ndjson', 'arrow', 'parquet'];
 
 const isString = (value: unknown): value is string => typeof value === 'string';
 const isBoolean = (value: unknown): boolean => typeof value === 'boolean';
