@@ -13,6 +13,16 @@ namespace {
 
 constexpr uint32_t kUnseen = UINT32_MAX;
 
+/// The library's own hash needs a 128-bit product, which WebAssembly has to emulate.
+struct KeyHash {
+  using is_avalanching = void;
+  uint64_t operator()(uint64_t key) const {
+    constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
+    key = (key ^ key >> 32) * kOdd;
+    return (key ^ key >> 32) * kOdd;
+  }
+};
+
 /// `slotOf(row)` is the place that holds the group of that row's key, or kUnseen.
 template <class SlotOf>
 Groups numberBy(uint32_t rows, SlotOf slotOf) {
@@ -40,7 +50,7 @@ Groups numberKeys(uint32_t rows, uint64_t largest, const State* states, KeyOf ke
       return isNull(row) ? nullGroup : slots[keyOf(row)];
     });
   }
-  ankerl::unordered_dense::map<uint64_t, uint32_t> table;
+  ankerl::unordered_dense::map<uint64_t, uint32_t, KeyHash> table;
   return numberBy(rows, [&](RowId row) -> uint32_t& {
     return isNull(row) ? nullGroup : table.try_emplace(keyOf(row), kUnseen).first->second;
   });

@@ -13,6 +13,23 @@ constexpr uint32_t kMostChoiceSlots = 128;
 constexpr size_t kIndexBytesPerState = 28;
 /// The two end states, the state that a block starts from, and one for its first row.
 constexpr uint64_t kFewestStates = 4;
+constexpr uint32_t kStretch = 112;
+constexpr uint32_t kStretches = 4;
+
+/// Reads adjoining stretches backward, each from the same state, until a transition is unknown. Returns how many rows
+/// of each it has read.
+[[gnu::noinline]] uint32_t guess(const uint32_t* table, DfaState after, const Symbol* symbols, DfaState* states) {
+  std::array<DfaState, kStretches> current{after, after, after, after};
+  for (uint32_t left = kStretch; left-- > 0;) {
+    DfaState merged = 0;
+#pragma clang loop unroll(full)
+    for (uint32_t i = 0; i < kStretches; ++i)
+      merged |= (states + left)[i * kStretch] = current[i] = table[current[i] + (symbols + left)[i * kStretch]];
+    if (merged == UINT32_MAX) [[unlikely]]
+      return kStretch - 1 - left;
+  }
+  return kStretch;
+}
 
 }  // namespace
 
@@ -68,31 +85,15 @@ bool BackwardDfa::rescan(RowRange rows, RowId scannedEnd, DfaState* states) {
 /// Each look-up has to wait for the one before, so four stretches of rows are read side by side. All but the last start
 /// from a guess, and are mended until the true states meet the guessed ones, which for most patterns is at once.
 RowId BackwardDfa::followKnown(RowRange rows, DfaState after, DfaState* states) const {
-  constexpr uint32_t kStretch = 112;
-  constexpr uint32_t kLanes = 4;
   const Symbol* symbols = symbols_.data();
   const auto next = [table = table_.data(), slots = symbolSlots_](DfaState state, Symbol symbol) {
     return table[state + std::min(symbol, slots)];
   };
-  // Returns how many rows at the end of each stretch it has read.
-  const auto guess = [&](const Symbol* symbol, DfaState* state) {
-    std::array<DfaState, kLanes> lanes{after, after, after, after};
-    for (uint32_t left = kStretch; left > 0; --left) {
-      DfaState merged = 0;
-#pragma clang loop unroll(full)
-      for (uint32_t lane = 0; lane < kLanes; ++lane)
-        merged |= (state + left - 1)[lane * kStretch] = lanes[lane] =
-            next(lanes[lane], (symbol + left - 1)[lane * kStretch]);
-      if (merged == kUnknown) [[unlikely]]
-        return kStretch - left;
-    }
-    return kStretch;
-  };
   RowId row = rows.end;
   while (row > rows.begin) {
-    const bool isLong = row - rows.begin >= kLanes * kStretch;
-    const RowId first = isLong ? row - kLanes * kStretch : rows.begin;
-    const uint32_t guessed = isLong ? guess(symbols + first, states + first) : 0;
+    const bool isLong = row - rows.begin >= kStretches * kStretch && symbols_.areAllCached();
+    const RowId first = isLong ? row - kStretches * kStretch : rows.begin;
+    const uint32_t guessed = isLong ? guess(table_.data(), after, symbols + first, states + first) : 0;
     while (row > first) {
       const RowId firstGuessed = row - guessed;
       for (const RowId stop = isLong ? row - kStretch : first; row > stop;) {

@@ -7,6 +7,7 @@
 #include "match/matcher.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/lanes.h"
 #include "core/text.h"

@@ -5,6 +5,7 @@
 #include "match/measurer.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/lanes.h"
 #include "expr/evaluate.h"
@@ -69,8 +70,9 @@ void Measurer::add(const MatchBatch& batch, std::span<const MeasurePoint> points
       aggregate(value, gathered_[i], batch, points);
     } else if (gathered_[i].sharesWith != i) {
       continue;
-    } else if (value.source == Source::Cell && clause_.rowsPerMatch == RowsPerMatch::One) {
-      searchMatches(value.navigation, gathered_[i], batch);
+    } else if (clause_.rowsPerMatch == RowsPerMatch::One && value.source != Source::Classifier &&
+               value.source != Source::MatchNumber) {
+      searchMatches(value, gathered_[i], batch);
     } else {
       gather(value, gathered_[i], batch, points);
     }
@@ -138,22 +140,37 @@ void Measurer::gather(const MatchValue& value, Gathered& gathered, const MatchBa
 }
 
 /// With one output row a match, looking along its labels is quicker than counting them all first.
-void Measurer::searchMatches(Navigation navigation, Gathered& gathered, const MatchBatch& batch) const {
+void Measurer::searchMatches(const MatchValue& value, Gathered& gathered, const MatchBatch& batch) const {
+  const Navigation navigation = value.navigation;
   const std::vector<uint8_t>& set = clause_.sets[navigation.set];
   const uint8_t* members = set.data();
   const Label* labels = batch.labels.data();
   const bool isPlain = navigation.logicalOffset == 0 && std::ranges::count(set, 1) == 1;
   const uint32_t plainUntil = isPlain ? batch.labels.size() : 0;
   const uint16_t variable = std::ranges::find(set, 1) - set.begin();
+  const auto isShort = [=](const Match& match) {
+    return match.length <= kLanes && match.firstLabel + kLanes <= plainUntil;
+  };
+  const auto memberBits = [=](const Match& match) {
+    return lanesWhere<uint16_t>(labels + match.firstLabel, INT16_MAX, variable) & ((1U << match.length) - 1);
+  };
 
+  if (value.source != Source::Cell) {
+    std::ranges::transform(batch.matches, gathered.integers.extend(batch.matches.size()), [=](const Match& match) {
+      if (navigation.set == kAllVariables) return match.length;
+      if (isShort(match)) return static_cast<uint32_t>(std::popcount(memberBits(match)));
+      uint32_t count = 0;
+      for (const Label label : std::span(labels + match.firstLabel, match.length)) count += members[label.variable()];
+      return count;
+    });
+    return;
+  }
   std::ranges::transform(batch.matches, gathered.rows.extend(batch.matches.size()), [=](const Match& match) {
     uint32_t place = kNoRow;
-    if (match.length <= kLanes && match.firstLabel + kLanes <= plainUntil) {
-      const uint32_t found =
-          lanesWhere<uint16_t>(labels + match.firstLabel, INT16_MAX, variable) & ((1U << match.length) - 1);
-      if (found != 0) place = navigation.fromFirst ? std::countr_zero(found) : std::bit_width(found) - 1;
-    } else {
+    if (!isShort(match)) {
       place = placeOf(navigation, members, {labels + match.firstLabel, match.length});
+    } else if (const uint32_t found = memberBits(match)) {
+      place = navigation.fromFirst ? std::countr_zero(found) : std::bit_width(found) - 1;
     }
     return place != kNoRow ? match.visible.step(match.start + place, navigation.physicalOffset) : kNoRow;
   });

@@ -44,7 +44,7 @@ class Measurer {
   const Track& trackOf(SetId set, const MatchBatch& batch);
   void gather(const MatchValue& value, Gathered& gathered, const MatchBatch& batch,
               std::span<const MeasurePoint> points);
-  void searchMatches(Navigation navigation, Gathered& gathered, const MatchBatch& batch) const;
+  void searchMatches(const MatchValue& value, Gathered& gathered, const MatchBatch& batch) const;
   void aggregate(const MatchValue& value, Gathered& gathered, const MatchBatch& batch,
                  std::span<const MeasurePoint> points);
   Relation rowsToAggregate(const MatchValue& value, const Track& track, const MatchBatch& batch) const;

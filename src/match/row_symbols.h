@@ -33,6 +33,7 @@ class RowSymbols {
   Buffer<Symbol>& buffer() { return symbols_; }
   /// Few symbols, if any, are this or above.
   uint32_t cachedSymbols() const { return cachedSymbols_; }
+  bool areAllCached() const { return masksAreSymbols_; }
   /// The set of positions whose variables a symbol allows. It lasts until the next call.
   const SetWord* positionsAllowedBy(Symbol symbol) {
     return symbol < cachedSymbols_ && !allowed_[symbol].empty() ? allowed_[symbol].data() : listPositions(symbol);
