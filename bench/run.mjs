@@ -1,8 +1,10 @@
-// Prints the tables of docs/benchmarks.md. Arguments pick sections by name. `browser` and `peers` install other programs,
-// so they run only when named; `--peers` names the latter. `--rows N` sizes the sections that are given `rows`.
+// Prints the tables of docs/benchmarks.md. Arguments pick sections by name. `browser`, `playground` and `peers` install
+// other programs, so they run only when named; `--peers` names the last.
+// `--rows N` sizes the sections that are given `rows`.
 import { parseArgs } from 'node:util';
 import { fail } from '../scripts/process.mjs';
 import { applications } from './applications.mjs';
+import { automata, traces } from './automata.mjs';
 import { browser } from './browser.mjs';
 import { dataCliffs, spellings, wideRows } from './cliffs.mjs';
 import { arrowInput, files } from './files.mjs';
@@ -12,6 +14,7 @@ import { byHand, interfaces, largePatterns, windowPatterns } from './matching.mj
 import { operators } from './operators.mjs';
 import { size, startUp } from './package.mjs';
 import { peers } from './peers/compare.mjs';
+import { playground } from './playground.mjs';
 import { FULL_SIZE, machine } from './setting.mjs';
 import { failingStreams, streamMemory, streams } from './streams.mjs';
 
@@ -34,7 +37,10 @@ const sections = {
   arrowInput,
   size,
   startUp,
+  automata,
+  traces,
   browser,
+  playground,
   peers,
 };
 
@@ -49,5 +55,5 @@ const unknown = named.find((name) => !Object.hasOwn(sections, name));
 if (unknown) fail(`No section ${unknown}. The sections are ${Object.keys(sections).join(', ')}.`);
 
 console.log(machine);
-const usual = Object.keys(sections).filter((name) => name !== 'browser' && name !== 'peers');
+const usual = Object.keys(sections).filter((name) => !['browser', 'playground', 'peers'].includes(name));
 for (const name of named.length > 0 ? named : usual) await sections[name]({ rows });
