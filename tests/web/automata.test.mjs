@@ -10,7 +10,7 @@ test('Automata draws each graph with its table, and a DFA state lights its NFA s
   await choose('DFA');
   await ui.states('DFA', '', ['D0', 'D1', 'D2', 'D3']);
   await ui.page.locator('[data-state=D0]').click();
-  await ui.shows('.transitions .picked td', ['{0, 1, 3}', 'D1', 'D2', '']);
+  await ui.shows('.transitions .picked td', ['{0, 1, 3}', 'D1', '', 'D2']);
   await ui.states('NFA', '.lit', ['0', '1', '3']);
   await ui.shows('.query .lit', ['A', 'B']);
   await choose('Minimal DFA');
@@ -34,6 +34,11 @@ test('Automata draws each graph with its table, and a DFA state lights its NFA s
   assert.ok((await placing())[0] > scale);
   await ui.click('Fit the NFA');
   assert.deepEqual(await placing(), [scale, x]);
+
+  await ui.click('Full screen for the NFA');
+  await ui.shows(':fullscreen b', ['NFA']);
+  await ui.click('Full screen for the NFA');
+  await ui.shows(':fullscreen', []);
 
   await ui.type(queryOf('^ A+ $'));
   await ui.shows('.anchor-edge text', ['^ start', '$ end']);
@@ -63,6 +68,9 @@ test('Debug says why a row does or does not match, and steps by button, key and 
   await ui.cell(4, 0).click();
   await ui.click('Step through that match, from row 2');
   await ui.shows('.verdict h2', 'A match starts here');
+  const chart = ui.page.getByRole('img', { name: /^ACME/ });
+  await chart.click({ position: { x: 60, y: 50 } });
+  await ui.shows('.verdict', /No match starts at row 0/);
   await ui.page.getByRole('spinbutton').fill('22');
   await ui.shows('.verdict', /No match starts at row 22.*row 23 is no DOWN/);
   await ui.click('Play');
@@ -131,7 +139,9 @@ test('a word steps through the NFA and the DFAs side by side', async (t) => {
   await ui.click('Last step');
   await ui.shows('.step p', /rejected\. The match that SQL prefers takes 3 rows/);
   await ui.page.getByLabel('Word', { exact: true }).fill('A Q');
-  await ui.shows('.stage .error', /Q/);
+  await ui.shows('.step-count', 'Step 1 of 3');
+  await ui.click('Last step');
+  await ui.shows('.step p', /stuck\. The whole word is rejected/);
   await ui.page.getByLabel('Word', { exact: true }).fill('');
   await ui.page.getByLabel('Pattern', { exact: true }).fill('^ A $');
   await ui.shows('[aria-label=NFA] .anchor-edge text', ['^ start', '$ end']);
@@ -148,7 +158,7 @@ test('Translate shows a query’s plan and Trino SQL, and a filter in all its fo
   await ui.click('Translate this filter');
   await ui.shows('[aria-label=PostgreSQL] pre', ['"year" >= 1970']);
   const filter = ui.page.getByRole('textbox', { name: 'Filter text' });
-  await filter.fill("a > 1 and b = 'x'");
+  await ui.type("a > 1 and b = 'x'", filter);
   await ui.shows('.output pre', [
     "(AND (> Column<a> 1) (= Column<b> 'x'))",
     '[\n  [["a", ">", 1], ["b", "=", "x"]],\n]',
@@ -156,8 +166,8 @@ test('Translate shows a query’s plan and Trino SQL, and a filter in all its fo
     `"a" > 1 AND "b" = 'x'`,
     '"a" > $1 AND "b" = $2\n-- [1, "x"]',
   ]);
-  await filter.fill('a < b');
+  await ui.type('a < b', filter);
   await ui.shows('[aria-label="pyarrow filters"] .warning', /column/);
-  await filter.fill('a < < b');
+  await ui.type('a < < b', filter);
   await ui.shows('.filter .cm-lintRange-error', ['<']);
 });

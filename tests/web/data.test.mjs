@@ -13,10 +13,12 @@ test('pasted data gets types, which can be changed, and its cells and rows can b
   await ui.click('Paste');
   await ui.page.getByLabel(/^CSV/).fill('id;day;price\n007;03/04/2025;1,5\n8;05/04/2025;2\n');
   await ui.click('Use this data');
-  await ui.shows('.data .warning', /day.*dateOrder/);
+  await ui.click('Month first');
+  await eventually(() => ui.rows('Input'), ['007|2025-03-04|1.5', '8|2025-05-04|2']);
   await ui.click('Settings');
   await ui.page.getByLabel('dateOrder').selectOption('day first');
   await ui.click('Apply');
+  await eventually(() => ui.rows('Input'), ['007|2025-04-03|1.5', '8|2025-04-05|2']);
   await ui.type('SELECT *, typeof(id) FROM anything');
   await ui.result(['007|2025-04-03|1.5|varchar', '8|2025-04-05|2|varchar']);
 
@@ -38,6 +40,17 @@ test('pasted data gets types, which can be changed, and its cells and rows can b
   await ui.says(/price.*9\.25/);
   await ui.click('Detect the types again');
   await ui.result(['007|2025-04-03|9.25|varchar', '007|2025-04-03|9.25|varchar']);
+});
+
+test('a new table that the query does not fit is offered a first query', async (t) => {
+  const ui = await visit(t);
+  const levels = [5, 3, 4, 4].flatMap((level, day) => ['a', 'b'].map((site) => `${site},2025-01-0${day + 1},${level}`));
+  await ui.open('levels.csv', ['site,from,water level', ...levels].join('\n'));
+  await ui.click('Write a first query for this table');
+  await ui.result(['a|2025-01-01|3', 'b|2025-01-01|3']);
+  await ui.open('levels.csv', 'state\nup\ndown\ndown\n');
+  await ui.click('Write a first query for this table');
+  await ui.result(['down|2']);
 });
 
 test('dropped and opened files become tables, and small and large ones outlast a reload', async (t) => {

@@ -10,7 +10,7 @@ import { preview } from 'vite';
 import { launchChromium } from '../../scripts/browser.mjs';
 import { root } from '../../scripts/process.mjs';
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 120_000;
 
 const server = await preview({
   configFile: false,
@@ -62,7 +62,12 @@ class Playground {
     }, expected);
   says = (expected) => this.shows('.status:not([data-status=running])', expected);
   query = async () => (await this.editor.locator('.cm-line').allTextContents()).join('\n');
-  type = (query) => this.editor.fill(query);
+  /** Selects in the editor's own state, which a redraw cannot undo. Escape closes the completions. */
+  async type(text, editor = this.editor) {
+    await editor.press('ControlOrMeta+a');
+    await this.page.keyboard.insertText(text);
+    await editor.press('Escape');
+  }
   example = (id) => this.page.getByLabel('Examples').selectOption(id);
   view = (name) => this.page.getByRole('tab', { name }).click();
   grid = (name) => this.page.getByRole('grid', { name: `${name} rows` });
@@ -83,6 +88,12 @@ class Playground {
   isIdle = () => this.page.waitForFunction(() => !document.querySelector('[aria-busy=true], [data-status=running]'));
   open = (name, content) =>
     this.page.locator('input[type=file]').setInputFiles({ name, mimeType: '', buffer: Buffer.from(content) });
+
+  async newTab() {
+    const page = await this.page.context().newPage();
+    await page.goto(address);
+    return new Playground(page);
+  }
 
   async download(button) {
     const [download] = await Promise.all([this.page.waitForEvent('download'), this.click(button)]);

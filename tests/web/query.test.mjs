@@ -14,7 +14,7 @@ const examples = {
   hamelin: [3, 'root|2025-03-03 02:10:00|5'],
   'unpaid-order': [2, 'A-101|2025-03-03 10:00:00|false'],
   'date-ranges': [5, 'Attic|2025-06-01|2025-06-12|3'],
-  permute: [2, 'api|[review, test, scan]|2025-03-03 09:40:00'],
+  permute: [2, 'api|[review, test, scan, ship]|2025-03-03 09:40:00'],
   million: [208, 'ACME|2369|466.42|13'],
 };
 
@@ -43,7 +43,7 @@ test('the editor runs as you type, marks errors and warnings in place, and compl
   const ui = await visit(t);
   await ui.shows('.query .mention.v1', ['DOWN', 'DOWN', 'DOWN']);
   await ui.type((await ui.query()).replace('DOWN{2,}', 'DOWN+'));
-  await ui.says(/^7 matches/);
+  await ui.says(/^8 matches/);
 
   await ui.type('/* é😀 */ SELECT prise FROM stocks');
   await ui.says(/^Line 1, column 17: no column prise; did you mean price\?$/);
@@ -51,7 +51,8 @@ test('the editor runs as you type, marks errors and warnings in place, and compl
   await ui.shows('.stale', /last query that ran/);
 
   await ui.type('SELECT * FROM stocks MATCH_RECOGNIZE (PARTITION BY symbol PATTERN (A | A B))');
-  await ui.shows('.cm-lintRange-warning', /B/);
+  await ui.shows('.cm-lintRange-warning', ['A']);
+  await ui.says(/never takes a row.*put the longer/);
   await ui.shows('.cm-lintRange-error, .stale', []);
 
   await ui.type('SELECT ');
@@ -60,7 +61,7 @@ test('the editor runs as you type, marks errors and warnings in place, and compl
     ['(symb', 'symbol'],
   ]) {
     await ui.editor.pressSequentially(typed);
-    await ui.page.getByRole('option', { name: completed }).click();
+    await ui.page.getByRole('listbox', { name: 'Completions' }).getByRole('option', { name: completed }).click();
   }
   assert.equal(await ui.query(), 'SELECT regexp_like(symbol)');
 
@@ -112,7 +113,7 @@ test('one selection links the text, the chart, the graph and both tables', async
 
 test('overlapping matches take lanes, events a strip, and rows that the query makes a table of their own', async (t) => {
   const ui = await visit(t);
-  await ui.example('hamelin');
+  await ui.click('Hamelin');
   await ui.shows('.chart:first-child .event-name', ['failed', 'failed', 'failed', 'failed', 'ok', 'failed', 'ok']);
   const heights = await ui.page
     .locator('.chart:first-child .lane-name')

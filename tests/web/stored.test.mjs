@@ -1,8 +1,10 @@
 // The files in fixtures/ were written by released formats. They must open for good, so add to them and change none.
 import assert from 'node:assert/strict';
-import { randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { createHash, randomBytes } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
+import { root } from '../../scripts/process.mjs';
 import { address, csvWork, eventually, fragmentOf, visit } from './page.mjs';
 
 const fixture = (name) => JSON.parse(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), 'utf8'));
@@ -32,14 +34,75 @@ test('a share link carries the query and edited data to another browser, whose o
   await reader.result(['42']);
 });
 
-test('links and saved work of format 1 open', async (t) => {
-  const { storage, rows } = fixture('saved-v1');
-  const ui = await visit(t, { storage });
+async function checkWhole(ui, { rows, others }) {
   await ui.result(rows);
+  if (!others) return;
+  await ui.view('Translate');
+  await ui.click('A filter');
+  await ui.shows('.filter .cm-line', [others.filter]);
+  await ui.view('Learn');
+  await ui.shows('article h2', others.lesson);
+  await ui.click('Run a word');
+  await eventually(() => ui.page.getByLabel('Word', { exact: true }).inputValue(), others.word);
+  assert.equal(await ui.page.getByLabel('Pattern', { exact: true }).inputValue(), others.pattern);
+}
+
+test('links of format 1 open whole', async (t) => {
+  const ui = await visit(t);
   for (const link of fixture('links-v1')) {
     await ui.page.goto(address + link.fragment);
-    await ui.result(link.rows);
+    await checkWhole(ui, link);
   }
+});
+
+/** Runs in the page. */
+function storeFiles(files) {
+  const opening = indexedDB.open('rowrex');
+  opening.onupgradeneeded = () => opening.result.createObjectStore('files');
+  return new Promise((resolve) => {
+    opening.onsuccess = () => {
+      const transaction = opening.result.transaction('files', 'readwrite');
+      for (const [key, text] of Object.entries(files)) transaction.objectStore('files').put(new Blob([text]), key);
+      transaction.oncomplete = () => resolve();
+    };
+  });
+}
+
+test('saved work of format 1 opens whole, with its earlier work and large files', async (t) => {
+  const saved = fixture('saved-v1');
+  const ui = await visit(t, { storage: saved.storage });
+  await ui.page.evaluate(storeFiles, saved.files);
+  await ui.page.reload();
+  await checkWhole(ui, saved);
+  await ui.example({ index: 1 });
+  await ui.result(saved.earlierRows);
+});
+
+test('the data sets that links name are still the files that they were', () => {
+  const assets = join(root, 'dist/playground/assets');
+  const digests = readdirSync(assets).map((name) =>
+    createHash('sha256')
+      .update(readFileSync(join(assets, name)))
+      .digest('hex'),
+  );
+  for (const [id, digest] of Object.entries(fixture('datasets-v1')))
+    assert.ok(
+      digests.includes(digest),
+      `${id} has changed: keep the old file under this id, and give the new one another`,
+    );
+});
+
+test('each tab’s work survives its reload', async (t) => {
+  const first = await visit(t);
+  const second = await first.newTab();
+  for (const [number, ui] of [first, second].entries()) {
+    await ui.type(`SELECT ${number}`);
+    await ui.result([`${number}`]);
+  }
+  await first.page.reload();
+  await first.result(['0']);
+  await first.example('funnel');
+  await second.shows('.examples optgroup[label="Your earlier work"] option', ['V shapes in prices (edited)']);
 });
 
 test('a damaged, oversized or newer link is refused, and the saved work stays', async (t) => {

@@ -2,32 +2,44 @@ import { useState } from 'preact/hooks';
 import { exampleGroups, exampleOf } from './examples/index.js';
 import { dismiss, notices, notify } from './state/notices.js';
 import { switchTheme, theme } from './state/theme.js';
-import { change, example, isEdited, openExample, previous, restorePrevious, view, work } from './state/work.js';
+import { change, earlier, example, isEdited, openExample, restore, view, work } from './state/work.js';
 import { Tabs } from './ui/choices.js';
 import { CopyButton } from './ui/code.js';
 import { Dialog } from './ui/dialog.js';
 import { Icon, IconButton } from './ui/icon.js';
 import { sentence } from './ui/text.js';
 import { type Link, linkTo } from './work/link.js';
-import { views } from './work/work.js';
+import { views, type Work } from './work/work.js';
 
-const PREVIOUS = ':previous';
 const tabs = views.map((id) => ({ id, title: sentence(id) }));
+
+function titleOf({ example, query, tables }: Work): string {
+  const origin = exampleOf(example);
+  if (origin) return `${origin.title} (edited)`;
+  return `${tables.map(({ name }) => name).join(', ') || 'No data'}: ${query}`.replace(/\s+/g, ' ').slice(0, 44);
+}
 
 function ExampleMenu() {
   function onChoose(id: string): void {
     const chosen = exampleOf(id);
+    const kept = earlier.peek()[Number.parseInt(id, 10)];
     if (chosen) openExample(chosen);
-    else if (id === PREVIOUS) restorePrevious();
+    else if (kept) restore(kept);
   }
   return (
     <label class="inline examples">
       <span>Examples</span>
       <select value={isEdited.value ? '' : example.value?.id} onChange={(event) => onChoose(event.currentTarget.value)}>
-        {isEdited.value && (
-          <option value="">{example.value ? `${example.value.title} (edited)` : 'Your own work'}</option>
+        {isEdited.value && <option value="">{example.value ? titleOf(work.value) : 'Your own work'}</option>}
+        {earlier.value.length > 0 && (
+          <optgroup label="Your earlier work">
+            {earlier.value.map((kept, index) => (
+              <option key={index} value={index}>
+                {titleOf(kept)}
+              </option>
+            ))}
+          </optgroup>
         )}
-        {previous.value && <option value={PREVIOUS}>Your earlier work</option>}
         {Object.entries(exampleGroups).map(([label, group]) => (
           <optgroup key={label} label={label}>
             {group.map(({ id, title }) => (
@@ -48,7 +60,7 @@ function ShareDialog({ link: { fragment, leftOut }, onClose }: { link: Link; onC
     <Dialog title="Share" onClose={onClose}>
       <div class="form">
         <p class="wide">
-          The link holds your query and data. They follow the <code>#</code>, so no server sees them.
+          The link holds your query, data, view and lesson. They follow the <code>#</code>, so no server sees them.
         </p>
         {leftOut.length > 0 && (
           <p class="message warning wide">

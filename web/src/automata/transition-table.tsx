@@ -34,7 +34,8 @@ export function TransitionTable({ automata, name, marks: { shown, lit, picked },
     [transitions],
   );
   const byState = useMemo(() => Map.groupBy(all, ({ from }) => from), [all]);
-  const labels = [...new Set(all.map(({ text }) => text))];
+  const used = new Set(all.map(({ text }) => text));
+  const labels = [...new Set([...automata.variables.filter((variable) => used.has(variable)), ...used])];
   const hasColumns = labels.length <= MOST_COLUMNS;
 
   useLayoutEffect(() => {

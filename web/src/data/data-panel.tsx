@@ -1,4 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
+import type { Diagnostic } from 'rowrex/worker';
 import { datasets } from '../examples/datasets.js';
 import type { Frame } from '../session/frame.js';
 import { type LoadedTable, loaded, run } from '../state/run.js';
@@ -45,6 +46,21 @@ function RowButtons({ spec, frame, row }: { spec: TableSpec; frame: Frame; row?:
   );
 }
 
+/** Dates that can be read either way round are the usual reason, and the page has buttons where the API has an option. */
+function Unreadable({ spec, reason }: { spec: TableSpec; reason: Diagnostic }) {
+  const message = reason.message.replace(/; set the `dateOrder` option.*/, '');
+  const orderButton = (dateOrder: 'dmy' | 'mdy', title: string) => (
+    <button type="button" onClick={() => changeTable(spec.name, { read: { ...spec.read, dateOrder } })}>
+      {title}
+    </button>
+  );
+  return (
+    <Problem problem={{ ...reason, message }} tone="warning">
+      {message !== reason.message && [orderButton('dmy', 'Day first'), orderButton('mdy', 'Month first')]}
+    </Problem>
+  );
+}
+
 function TableBody({ table: { spec, value, problem } }: { table: LoadedTable }) {
   const [row, setRow] = useState<number>();
   if (problem) {
@@ -63,7 +79,7 @@ function TableBody({ table: { spec, value, problem } }: { table: LoadedTable }) 
   return (
     <>
       {unreadable.map((reason) => (
-        <Problem key={reason.message} problem={reason} tone="warning" />
+        <Unreadable key={reason.message} spec={spec} reason={reason} />
       ))}
       <InputGrid frame={frame} spec={spec} onPick={setRow} />
       <div class="bar footer">

@@ -10,6 +10,8 @@ interface Props {
   frame: Frame;
   /** The row to bring into view. */
   focusRow?: number;
+  /** A row to keep in view too, with as little scrolling as it takes. */
+  followedRow?: number;
   /** What stands under a column's name. By default its type. */
   typeCell?(column: FrameColumn): ComponentChildren;
   /** A column after the row numbers, with its width in characters. */
@@ -32,7 +34,7 @@ function widthOf(column: FrameColumn, numRows: number): number {
 }
 
 /** A table of any length, which has elements only for the rows in view. */
-export function Grid({ label, frame, focusRow, typeCell, lead, markOf, onPick, onEdit }: Props) {
+export function Grid({ label, frame, focusRow, followedRow, typeCell, lead, markOf, onPick, onEdit }: Props) {
   const { columns, numRows } = frame;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -49,6 +51,8 @@ export function Grid({ label, frame, focusRow, typeCell, lead, markOf, onPick, o
     view.lead(focusRow);
     setCursor((old) => ({ ...old, row: focusRow }));
   }, [focusRow, view.height > 0]);
+
+  useLayoutEffect(() => void (followedRow === undefined || view.reveal(followedRow)), [followedRow]);
 
   function moveTo(wantedRow: number, wantedColumn: number): void {
     const [row, column] = [clamp(wantedRow, 0, numRows - 1), clamp(wantedColumn, 0, columns.length - 1)];

@@ -72,7 +72,8 @@ export function InputGrid({ frame, spec, onPick }: { frame: Frame; spec?: TableS
     <Grid
       label="Input rows"
       frame={frame}
-      focusRow={map && (tested ?? picked)}
+      focusRow={map && picked}
+      followedRow={map && tested}
       lead={
         map && {
           title: 'match',

@@ -1,22 +1,23 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Trace } from 'rowrex/worker';
 import { MOST_STATES } from '../graph/automaton.js';
+import { NoRun } from '../matches/no-run.js';
 import { session } from '../session/client.js';
 import { run, type ShownRun } from '../state/run.js';
 import { selection, selectRow } from '../state/selection.js';
 import { useAnswer } from '../state/use-answer.js';
 import { Icon, IconButton, type IconName } from '../ui/icon.js';
-import { NoRun } from '../ui/no-run.js';
-import { count, Problem, Prose } from '../ui/text.js';
+import { Problem, Prose } from '../ui/text.js';
 import { Checks } from './checks.js';
 import type { Tone } from './narration.js';
+import { RowChart } from './row-chart.js';
 import { Stepper } from './stepper.js';
 
 const verdicts: Record<Trace['outcome'], [Tone, IconName, string]> = {
   match: ['success', 'check', 'A match starts here'],
   noMatch: ['error', 'close', 'No match starts here'],
   timeout: ['warning', 'warning', 'The attempt from here times out'],
-  skipped: ['warning', 'last', 'The search skips this row'],
+  skipped: ['warning', 'last', 'An earlier match covers this row'],
 };
 
 function Verdict({ trace: { outcome, summary, failure, skippedBy } }: { trace: Trace }) {
@@ -64,8 +65,10 @@ function RowPicker({ row, shown: { matches, input } }: { row: number; shown: Sho
         />
         <b>match, or not?</b>
       </label>
-      <IconButton icon="back" label="Previous row" isOff={!isRow(neighbour(-1))} onClick={() => go(neighbour(-1))} />
-      <IconButton icon="forward" label="Next row" isOff={!isRow(neighbour(1))} onClick={() => go(neighbour(1))} />
+      <span class="pager">
+        <IconButton icon="back" label="Previous row" isOff={!isRow(neighbour(-1))} onClick={() => go(neighbour(-1))} />
+        <IconButton icon="forward" label="Next row" isOff={!isRow(neighbour(1))} onClick={() => go(neighbour(1))} />
+      </span>
     </>
   );
 }
@@ -74,6 +77,8 @@ function Debugger({ shown }: { shown: ShownRun }) {
   const { text, matches, input, outline } = shown;
   const [prune, setPrune] = useState(false);
   const row = selection.value.row ?? matches?.rowAt[matches.starts[0] ?? 0] ?? 0;
+  // The row that is asked about by default shows in the chart and the table too.
+  useLayoutEffect(() => void (selection.peek().row === undefined && input?.numRows && selectRow(row)), [shown]);
   const { value, problem, isPending } = useAnswer(async () => {
     const options = { pattern: outline?.index, maxStates: MOST_STATES };
     const [trace, automata] = await Promise.all([
@@ -90,9 +95,7 @@ function Debugger({ shown }: { shown: ShownRun }) {
     <div class="debug-view" aria-busy={isPending}>
       <div class="bar">
         <RowPicker row={row} shown={shown} />
-        <span class="note push">
-          {value && !problem && `${count(value.trace.steps.length, 'step')}. Pick any row in the table.`}
-        </span>
+        <span class="note push">Or click any row.</span>
         <label
           class="inline"
           title="The engine reads the rows backward first, and so avoids paths that lead to no match."
@@ -101,6 +104,7 @@ function Debugger({ shown }: { shown: ShownRun }) {
           Use the backward pass
         </label>
       </div>
+      {matches && input && <RowChart map={matches} frame={input} row={row} />}
       {problem && <Problem problem={problem} tone="warning" />}
       {value && !problem && (
         <>

@@ -1,7 +1,7 @@
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import { syntaxTree } from '@codemirror/language';
 import { loaded, variables } from '../state/run.js';
-import { type Dialect, phrases } from './words.js';
+import { type Dialect, phrases, quoted } from './words.js';
 
 /** The reference is generated from the engine's registry, with a table row for each function. */
 async function readFunctions(): Promise<Completion[]> {
@@ -18,16 +18,6 @@ async function readFunctions(): Promise<Completion[]> {
 let functions: Promise<Completion[]> | undefined;
 
 const navigation = ['PREV', 'NEXT', 'FIRST', 'LAST', 'CLASSIFIER', 'MATCH_NUMBER', 'MATCH_TIMED_OUT'];
-
-function quoted(
-  name: string,
-  dialect: Dialect,
-  plain = /^[\p{L}_][\p{L}\p{N}_]*(\.[\p{L}_][\p{L}\p{N}_]*)*$/u,
-): string {
-  const quote = dialect === 'sql' ? '"' : '`';
-  const isKeyword = phrases[dialect].some((phrase) => phrase.split(' ')[0] === name.toUpperCase());
-  return plain.test(name) && !isKeyword ? name : quote + name.replaceAll(quote, quote + quote) + quote;
-}
 
 export const completion =
   (dialect: Dialect) =>

@@ -1,7 +1,7 @@
 import { computed } from '@preact/signals';
 import { cancel, isSlow, progress, run, runAgain, settled, status, variables } from '../state/run.js';
 import { attempt, selectInPattern, selection } from '../state/selection.js';
-import { change, example, language, openings, query } from '../state/work.js';
+import { change, example, language, openings, query, switchLanguage } from '../state/work.js';
 import { Segments } from '../ui/choices.js';
 import { Icon } from '../ui/icon.js';
 import { count, Problem, Prose } from '../ui/text.js';
@@ -80,9 +80,6 @@ function Outcome() {
   const found = matches && `${count(matches.starts.length + matches.emptyMatches, 'match', 'matches')}, `;
   return (
     <>
-      {warnings.map((warning, index) => (
-        <Problem key={index} problem={warning} tone="warning" />
-      ))}
       <p class="message success">
         <Icon name="check" />
         <span>{`${found ?? ''}${count(result.numRows, 'result row')}`}</span>
@@ -90,6 +87,9 @@ function Outcome() {
           {milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms
         </span>
       </p>
+      {warnings.map((warning, index) => (
+        <Problem key={index} problem={warning} tone="warning" />
+      ))}
     </>
   );
 }
@@ -98,12 +98,7 @@ export const QueryPanel = () => (
   <section class="panel query" aria-label="Query">
     <div class="bar">
       <h2 class="push">{example.value?.title ?? 'Query'}</h2>
-      <Segments
-        label="Language"
-        choices={languages}
-        chosen={language.value}
-        onChoose={(id) => change({ language: id })}
-      />
+      <Segments label="Language" choices={languages} chosen={language.value} onChoose={switchLanguage} />
     </div>
     {example.value && (
       <p class="about">

@@ -23,3 +23,14 @@ export const phrases: Record<Dialect, string[]> = {
   ],
   filter: conditions,
 };
+
+/** A name as a query has to spell it. */
+export function quoted(
+  name: string,
+  dialect: Dialect,
+  plain = /^[\p{L}_][\p{L}\p{N}_]*(\.[\p{L}_][\p{L}\p{N}_]*)*$/u,
+): string {
+  const quote = dialect === 'sql' ? '"' : '`';
+  const isKeyword = phrases[dialect].some((phrase) => phrase.split(' ')[0] === name.toUpperCase());
+  return plain.test(name) && !isKeyword ? name : quote + name.replaceAll(quote, quote + quote) + quote;
+}

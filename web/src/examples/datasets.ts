@@ -1,4 +1,5 @@
 // Data that ships with the page. Links and saved work name it by id, so an id's data never changes or goes away.
+// tests/web/stored.test.mjs holds it to that.
 import globalTemperature from '../../../node_modules/vega-datasets/data/global-temp.csv?url';
 import employment from '../../../node_modules/vega-datasets/data/us-employment.csv?url';
 import weather from '../../../node_modules/vega-datasets/data/weather.csv?url';

@@ -86,7 +86,8 @@ MATCH failed{3,} passed
   {
     id: 'unpaid-order',
     title: 'An unpaid order',
-    about: 'Orders not paid within 15 minutes. An attempt that runs out of time is reported, though it is no match.',
+    about:
+      'Orders not paid within 15 minutes. An attempt that runs out of time is reported, though it is no match: ask Debug about row 3.',
     query: `SELECT * FROM orders MATCH_RECOGNIZE (
   PARTITION BY order_id
   ORDER BY ts

@@ -54,7 +54,8 @@ export const graphs: Record<GraphName, { title: string; prefix: string; about: s
   backwardDfa: {
     title: 'Backward DFA',
     prefix: 'B',
-    about: 'What the engine runs, from the last row to the first. It accepts at each row where a match starts.',
+    about:
+      'What the engine runs, from the last row to the first. It accepts where a match starts. A run builds only the states that its rows lead to.',
   },
 };
 

@@ -54,6 +54,11 @@ export function GraphView({ title, drawing, marks = {}, onPick, heading, childre
     actions[event.key]?.();
   }
 
+  function toggleFullScreen(): void {
+    if (document.fullscreenElement) void document.exitFullscreen();
+    else void frame.current?.parentElement?.requestFullscreen();
+  }
+
   function save(): void {
     const { width = 0, height = 0 } = laidOut?.layout ?? {};
     downloadSvg(`${title.toLowerCase().replaceAll(' ', '-')}.svg`, svg.current as SVGSVGElement, (copy) => {
@@ -72,6 +77,9 @@ export function GraphView({ title, drawing, marks = {}, onPick, heading, childre
         <IconButton icon="plus" label={`Zoom in on the ${title}`} onClick={() => view.scaleBy(ZOOM)} />
         <IconButton icon="minus" label={`Zoom out of the ${title}`} onClick={() => view.scaleBy(1 / ZOOM)} />
         <IconButton icon="fit" label={`Fit the ${title}`} onClick={view.fit} />
+        {document.fullscreenEnabled && (
+          <IconButton icon="expand" label={`Full screen for the ${title}`} onClick={toggleFullScreen} />
+        )}
         <IconButton icon="download" label={`Save the ${title} as SVG`} isOff={!laidOut} onClick={save} />
       </figcaption>
       <div class="graph-frame" ref={frame}>
@@ -79,7 +87,7 @@ export function GraphView({ title, drawing, marks = {}, onPick, heading, childre
           ref={svg}
           class="canvas"
           role="img"
-          tabIndex={0}
+          tabindex={0}
           onKeyDown={onKeyDown}
           onClick={() => svg.current?.focus({ preventScroll: true })}
           aria-label={`${title} with ${count(drawing.nodes.length, 'node')}. The arrow keys pan, and plus and minus zoom.`}

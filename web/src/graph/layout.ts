@@ -56,7 +56,9 @@ const cache = new Map<string, Layout>();
 export function layoutOf(drawing: Drawing): Promise<Outcome<Layout>> {
   return attempt(async () => {
     if (drawing.nodes.length > MOST_NODES || drawing.edges.length > MOST_EDGES)
-      throw new Error(`too large to draw: the page draws up to ${MOST_NODES} states and ${MOST_EDGES} edges`);
+      throw new Error(
+        `too large to draw: the page draws up to ${MOST_NODES} states and ${MOST_EDGES} edges. The transition table and the DOT file have them all`,
+      );
     const request = requestOf(drawing);
     const key = JSON.stringify(request);
     const known = cache.get(key);

@@ -19,8 +19,9 @@ export interface Marks {
   blocks?: number[];
 }
 
+/** From `p` on, so that no block is taken for a variable `A` or `B`. */
 export const blockName = (block: number): string =>
-  String.fromCharCode(97 + (block % 26)) + (block < 26 ? '' : Math.floor(block / 26));
+  String.fromCharCode(112 + (block % 11)) + (block < 11 ? '' : Math.floor(block / 11));
 
 const classes = (...names: (string | false | undefined)[]): string => names.filter(Boolean).join(' ');
 
@@ -45,8 +46,15 @@ function Edge({
   const isShown = (transition: number): boolean =>
     !marks.shown || (marks.shown.transitions?.includes(transition) ?? false);
   const isLit = (transition: number): boolean => marks.lit?.transitions?.includes(transition) ?? false;
-  if (!edge.transitions.some(isShown) || spline.length === 0) return null;
+  if (spline.length === 0) return null;
   const d = `M${spline[0]}C${spline.slice(1).join(' ')}`;
+  if (!edge.transitions.some(isShown)) {
+    return edge.kind === 'branch' ? (
+      <g class="ghost">
+        <path d={d} />
+      </g>
+    ) : null;
+  }
   return (
     <g class={classes('edge', `${edge.kind}-edge`, colour, edge.transitions.some(isLit) && 'lit')}>
       <path class="glow" d={d} />
@@ -128,23 +136,37 @@ export function Shapes({
               onPick && 'pickable',
             )}
           >
-            {id === start && <path class="entry" d={`M${-radius - 22} 0h14m0-3.6 8 3.6-8 3.6z`} />}
             <Outline node={node} isTree={isTree} grow={5} />
+            {id === start && <path class="entry" d={`M${-radius - 24} 0h14m0-3.2 7.5 3.2-7.5 3.2z`} />}
             <Outline node={node} isTree={isTree} grow={0} />
             {node.accepting && <Outline node={node} isTree={isTree} grow={-4} />}
             <text>{shortened(node.label)}</text>
-            {block !== undefined && (
-              <g class="badge" transform={`translate(${radius * 0.8} ${-radius * 0.8})`}>
-                <circle r={8} />
-                <text>{blockName(block)}</text>
-              </g>
-            )}
           </g>
         );
       })}
       {edges.map((edge, index) => {
         const route = layout.edges[index];
-        return route && <Edge key={index} edge={edge} route={route} colour={colour(edge.variable)} marks={marks} />;
+        return (
+          route && (
+            <Edge
+              key={index}
+              edge={edge}
+              route={route}
+              colour={marks.blocks ? '' : colour(edge.variable)}
+              marks={marks}
+            />
+          )
+        );
+      })}
+      {marks.blocks?.map((block, id) => {
+        const [node, [x, y] = [0, 0]] = [nodes[id], layout.nodes[id]];
+        const offset = node ? sizeOf(node, isTree).width / 2 + 3 : 0;
+        return (
+          <g key={id} class={`badge ${colourOf(block)}`} transform={`translate(${x} ${y + offset})`}>
+            <circle r={8} />
+            <text>{blockName(block)}</text>
+          </g>
+        );
       })}
     </>
   );

@@ -5,7 +5,10 @@ import { useLayoutEffect, useMemo } from 'preact/hooks';
 import type { Point } from './layout-thread.js';
 
 export const MARGIN = 34;
-const LARGEST_FIT = 1.35;
+const PHONE = '(max-width: 560px)';
+const LEAST_LEGIBLE = 0.8;
+/** A small drawing grows with its frame, but less than would fill it. */
+const largestFit = ({ height }: Size): number => Math.max(1.4, height / 300);
 
 interface Size {
   width: number;
@@ -30,17 +33,14 @@ export function useZoom(svg: RefObject<SVGSVGElement | null>, frame: Size, conte
     [],
   );
 
-  function fit(): void {
+  /** Scaled to at least `least`, the drawing may be wider than its frame, and then shows its start. */
+  function place(least = 0.05): void {
     if (!content || frame.width === 0) return;
-    const scale = Math.max(
-      0.05,
-      Math.min(LARGEST_FIT, frame.width / (content.width + 2 * MARGIN), frame.height / (content.height + MARGIN)),
-    );
-    const centred = zoomIdentity.translate(
-      (frame.width - content.width * scale) / 2,
-      (frame.height - content.height * scale) / 2,
-    );
-    canvas().call(behaviour.transform, centred.scale(scale));
+    const byWidth = Math.max(least, frame.width / (content.width + 2 * MARGIN));
+    const scale = Math.max(0.05, Math.min(largestFit(frame), byWidth, frame.height / (content.height + MARGIN)));
+    const left = Math.max(MARGIN * scale, (frame.width - content.width * scale) / 2);
+    const top = (frame.height - content.height * scale) / 2;
+    canvas().call(behaviour.transform, zoomIdentity.translate(left, top).scale(scale));
   }
 
   useLayoutEffect(
@@ -50,11 +50,14 @@ export function useZoom(svg: RefObject<SVGSVGElement | null>, frame: Size, conte
         .on('dblclick.zoom', null),
     [svg, behaviour],
   );
-  useLayoutEffect(fit, [frame.width, frame.height, content]);
+  useLayoutEffect(
+    () => place(matchMedia(PHONE).matches ? LEAST_LEGIBLE : undefined),
+    [frame.width, frame.height, content],
+  );
 
   const transform = () => zoomTransform(svg.current as SVGSVGElement);
   return {
-    fit,
+    fit: (): void => place(),
     scaleBy: (factor: number): void => void canvas().call(behaviour.scaleBy, factor),
     panBy: (x: number, y: number): void =>
       void canvas().call(behaviour.translateBy, x / transform().k, y / transform().k),

@@ -15,11 +15,16 @@ import { wordLesson } from './word.js';
 
 const lessons = [patternLesson, nfaLesson, dfaLesson, minimalLesson, priorityLesson, wordLesson, backwardLesson];
 
-/** The learner's own pattern comes along. One that a lesson suggested gives way to the next lesson's. */
+const lessonOf = (wanted: string): Lesson => lessons.find(({ id }) => id === wanted) ?? patternLesson;
+
+let typedPattern: string | undefined;
+
+/** The learner's own pattern comes along. One that the last lesson suggested gives way, unless this one does too. */
 function open(lesson: Lesson): void {
-  const { pattern } = work.peek();
-  const isSuggested = lessons.some(({ tries }) => tries.includes(pattern));
-  change({ lesson: lesson.id, pattern: isSuggested ? (lesson.tries[0] as string) : pattern });
+  const { pattern, lesson: last } = work.peek();
+  const isSuggested = pattern !== typedPattern && lessonOf(last).tries.includes(pattern);
+  const givesWay = isSuggested && !lesson.tries.includes(pattern);
+  change({ lesson: lesson.id, pattern: givesWay ? (lesson.tries[0] as string) : pattern });
 }
 
 const Contents = ({ current }: { current: Lesson }) => (
@@ -45,14 +50,17 @@ const Field = ({ label, field }: { label: string; field: 'pattern' | 'word' }) =
       spellcheck={false}
       autocomplete="off"
       autocapitalize="characters"
-      onInput={(event) => change({ [field]: event.currentTarget.value })}
+      onInput={({ currentTarget: { value } }) => {
+        if (field === 'pattern') typedPattern = value;
+        change({ [field]: value });
+      }}
     />
   </label>
 );
 
 export function LearnView() {
   const { pattern } = work.value;
-  const lesson = lessons.find(({ id }) => id === work.value.lesson) ?? patternLesson;
+  const lesson = lessonOf(work.value.lesson);
   const word = lesson === wordLesson ? work.value.word : undefined;
   const { value, problem } = useAnswer(async () => {
     const outcome = await session.automata(pattern, { maxStates: MOST_STATES, word });

@@ -1,12 +1,18 @@
 import type { Automata, GraphRun } from 'rowrex/worker';
 import { stateName, stateNames } from '../graph/drawing.js';
 import { count } from '../ui/text.js';
-import type { Lesson, Question } from './lesson.js';
+import { type Lesson, type Question, setOf } from './lesson.js';
 
 const SHOWN = ['nfa', 'dfa', 'minimalDfa', 'priorityDfa'] as const;
 const STUCK = 'it is stuck';
 
 const rowsOf = ({ nfa }: Automata): number => (nfa.run?.steps.length ?? 1) - 1;
+
+function whereIs({ nfa }: Automata, index: number): string {
+  const { states = [] } = nfa.run?.steps[index] ?? {};
+  if (states.length === 0) return 'No edge takes the word this far, so the automata are stuck.';
+  return `The NFA is in ${states.length > 1 ? `${states.length} states at once` : 'one state'}, ${setOf(states)}.`;
+}
 
 function verdictOf({ nfa, priorityDfa }: Automata): string {
   const { accepted = null } = nfa.run ?? {};
@@ -43,7 +49,9 @@ export const wordLesson: Lesson = {
   scene(automata, index) {
     const rows = rowsOf(automata);
     const place =
-      index === 0 ? 'Before the first row, each automaton is at its start.' : `${index} of ${count(rows, 'row')} read.`;
+      index === 0
+        ? 'Before the first row, each automaton is at its start.'
+        : `${index} of ${count(rows, 'row')} read. ${whereIs(automata, index)}`;
     return {
       caption: index === rows ? `${place} ${verdictOf(automata)}` : place,
       panes: SHOWN.map((graph) => {

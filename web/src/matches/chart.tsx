@@ -139,7 +139,7 @@ export function Chart({ subject, width: room, seriesHeight }: Props) {
           width={width}
           height={geometry.height}
           role="img"
-          tabIndex={0}
+          tabindex={0}
           aria-label={`${title}: ${found}. The arrow keys move through its rows.`}
           onKeyDown={onKeyDown}
           onPointerDown={({ offsetX, pointerId, currentTarget, button }) => {

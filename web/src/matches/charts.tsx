@@ -12,6 +12,8 @@ import { columnToShow } from './column-to-show.js';
 import { partitionAt, rangeOfPartition } from './lookup.js';
 
 const CHARTS_ON_A_PAGE = 6;
+/** The height of a chart's caption, lane and axis. */
+const CHART_TRIM = 84;
 
 function Legend({ variables }: { variables: string[] }) {
   const chosen = selection.value.variable;
@@ -49,7 +51,8 @@ function MatchPager({ total }: { total: number }) {
   );
 }
 
-export function Charts({ map, frame }: { map: MatchMap; frame: Frame }) {
+/** `room` is the height that the charts may share. */
+export function Charts({ map, frame, room }: { map: MatchMap; frame: Frame; room: number }) {
   const list = useRef<HTMLDivElement>(null);
   const { width } = useSize(list);
   const [columnName, setColumnName] = useState<string>();
@@ -105,7 +108,7 @@ export function Charts({ map, frame }: { map: MatchMap; frame: Frame }) {
                   key={`${from} ${to}`}
                   subject={subject}
                   width={width}
-                  seriesHeight={partitions === 1 ? 290 : 138}
+                  seriesHeight={clamp(Math.floor(room / Math.min(partitions, 4)) - CHART_TRIM, 120, 320)}
                 />
               );
             })}

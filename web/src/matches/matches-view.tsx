@@ -1,3 +1,4 @@
+import { signal } from '@preact/signals';
 import { useState } from 'preact/hooks';
 import { Grid } from '../data/grid.js';
 import { session } from '../session/client.js';
@@ -11,9 +12,17 @@ import { CopyButton, Scroller } from '../ui/code.js';
 import { Dialog } from '../ui/dialog.js';
 import { download } from '../ui/download.js';
 import { Icon } from '../ui/icon.js';
-import { NoRun } from '../ui/no-run.js';
 import { count, Problem } from '../ui/text.js';
 import { Charts } from './charts.js';
+import { NoRun } from './no-run.js';
+
+/** The header, the legend and the result's first rows. */
+const HEIGHT_OF_THE_REST = 380;
+
+const windowHeight = signal(document.documentElement.clientHeight);
+addEventListener('resize', () => {
+  windowHeight.value = document.documentElement.clientHeight;
+});
 
 const formats: Record<ExportFormat, string> = { csv: 'CSV', json: 'JSON', arrow: 'Arrow' };
 
@@ -93,12 +102,13 @@ function Results({ shown: { result, matches, text } }: { shown: ShownRun }) {
 }
 
 export function MatchesView() {
+  const room = windowHeight.value - HEIGHT_OF_THE_REST;
   const shown = run.value;
   if (!shown) return <NoRun />;
   const { matches, matchesProblem, input } = shown;
   return (
     <div class="matches-view">
-      {matches && input && <Charts map={matches} frame={input} />}
+      {matches && input && <Charts map={matches} frame={input} room={room} />}
       {matchesProblem && <Problem problem={matchesProblem} tone="warning" />}
       {!matches && !matchesProblem && (
         <p class="about">

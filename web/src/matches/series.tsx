@@ -1,35 +1,54 @@
-// A numeric column. uPlot draws the line and its scale, which may have a million points; the matched rows go on top.
+// A numeric column. uPlot draws the line and its scale, and the matched rows go on top.
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
 import { theme } from '../state/theme.js';
 import { colourOf, shapeAt } from '../ui/variable.js';
 import { type Geometry, Paths, PLOT_PADDING, type Subject } from './geometry.js';
-import { labelAt, shownMatchAt } from './lookup.js';
+import { holds, labelAt, shownMatchAt } from './lookup.js';
 
 export interface Series {
-  /** For each place in view. */
-  values: (number | null)[];
+  /** Places, and their values. Where many rows share a pixel, only their lowest and highest. */
+  line: [number[], (number | null)[]];
   low: number;
   high: number;
+  valueAt(place: number): number;
   y(value: number): number;
 }
 
-export function seriesOf({ map }: Subject, numbers: Float64Array, { from, to, plotHeight }: Geometry): Series {
-  const values = new Array<number | null>(to - from);
-  let [least, most] = [Infinity, -Infinity];
+/** The places of the lowest and the highest finite value, in their order. */
+function extremesOf(valueAt: Series['valueAt'], from: number, to: number): number[] {
+  let [lowest, highest, least, most] = [-1, -1, Infinity, -Infinity];
   for (let place = from; place < to; place++) {
-    const value = numbers[map.rowAt[place] as number] as number;
-    values[place - from] = Number.isFinite(value) ? value : null;
+    const value = valueAt(place);
     if (!Number.isFinite(value)) continue;
+    if (value < least) lowest = place;
+    if (value > most) highest = place;
     least = Math.min(least, value);
     most = Math.max(most, value);
+  }
+  if (lowest === highest) return lowest < 0 ? [] : [lowest];
+  return [Math.min(lowest, highest), Math.max(lowest, highest)];
+}
+
+export function seriesOf({ map: { rowAt } }: Subject, numbers: Float64Array, geometry: Geometry): Series {
+  const { from, to, step, plotHeight } = geometry;
+  const valueAt = (place: number): number => numbers[rowAt[place] as number] as number;
+  const line: Series['line'] = [[], []];
+  const stride = Math.max(1, Math.floor(0.5 / step));
+  let [least, most] = [Infinity, -Infinity];
+  for (let first = from; first < to; first += stride) {
+    const ends = extremesOf(valueAt, first, Math.min(first + stride, to));
+    for (const place of ends.length > 0 ? ends : [first]) line[0].push(place);
+    line[1].push(...(ends.length > 0 ? ends.map(valueAt) : [null]));
+    least = Math.min(least, ...ends.map(valueAt));
+    most = Math.max(most, ...ends.map(valueAt));
   }
   const [low, high] = (Number.isFinite(most - least) ? uPlot.rangeNum(least, most, 0.04, true) : [0, 1]) as [
     number,
     number,
   ];
   const y = (value: number): number => PLOT_PADDING + ((high - value) / (high - low)) * (plotHeight - 2 * PLOT_PADDING);
-  return { values, low, high, y };
+  return { line, low, high, valueAt, y };
 }
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 });
@@ -39,7 +58,7 @@ export function Plot({ series, geometry }: { series: Series; geometry: Geometry 
   const parent = useRef<HTMLDivElement>(null);
   const colours = theme.value;
   useLayoutEffect(() => {
-    const { values, low, high } = series;
+    const { line, low, high } = series;
     const style = getComputedStyle(document.documentElement);
     const colour = (name: string): string => style.getPropertyValue(name);
     const options: uPlot.Options = {
@@ -49,7 +68,7 @@ export function Plot({ series, geometry }: { series: Series; geometry: Geometry 
       cursor: { show: false },
       legend: { show: false },
       pxAlign: false,
-      scales: { x: { time: false, range: [-0.5, values.length - 0.5] }, y: { range: [low, high] } },
+      scales: { x: { time: false, range: [geometry.from - 0.5, geometry.to - 0.5] }, y: { range: [low, high] } },
       series: [
         {},
         {
@@ -71,8 +90,7 @@ export function Plot({ series, geometry }: { series: Series; geometry: Geometry 
         },
       ],
     };
-    const positions = new Float64Array(values.length).map((_, index) => index);
-    const plot = new uPlot(options, [positions, values], parent.current as HTMLElement);
+    const plot = new uPlot(options, line, parent.current as HTMLElement);
     return () => plot.destroy();
   }, [series, geometry, colours]);
   return <div class="plot" ref={parent} />;
@@ -91,8 +109,9 @@ export function MatchedPoints({
 }) {
   const [lines, points] = [new Paths(), new Paths()];
   const pointAt = (place: number): [number, number] | undefined => {
-    const value = series.values[place - geometry.from] ?? undefined;
-    return value === undefined ? value : [geometry.x(place + 0.5), Math.round(series.y(value) * 10) / 10];
+    const value = series.valueAt(place);
+    if (!holds(geometry, place) || !Number.isFinite(value)) return undefined;
+    return [geometry.x(place + 0.5), Math.round(series.y(value) * 10) / 10];
   };
   for (let place = geometry.from; place < geometry.to && geometry.step >= 0.3; place++) {
     const shown = shownMatchAt(map, place, match);
@@ -114,8 +133,8 @@ export function MatchedPoints({
   );
 }
 
-/** What the canvas shows, as elements for a saved drawing: each pixel's lowest and highest value, and the scale's ends. */
-export function plotElements({ values, low, high, y }: Series, geometry: Geometry): SVGElement[] {
+/** What the canvas shows, as elements for a saved drawing: the line, and the scale's ends. */
+export function plotElements({ line: [places, values], low, high, y }: Series, geometry: Geometry): SVGElement[] {
   const style = getComputedStyle(document.documentElement);
   function element(name: string, attributes: Record<string, string | number>, text = ''): SVGElement {
     const made = document.createElementNS('http://www.w3.org/2000/svg', name);
@@ -123,17 +142,11 @@ export function plotElements({ values, low, high, y }: Series, geometry: Geometr
     made.textContent = text;
     return made;
   }
-  const stride = Math.ceil(1 / geometry.step);
-  let [d, command] = ['', 'M'];
-  for (let index = 0; index < values.length; index += stride) {
-    const known = values.slice(index, index + stride).filter((value) => value !== null);
-    const ends = known.length > 1 ? [Math.min(...known), Math.max(...known)] : known;
-    for (const value of ends) {
-      d += `${command}${geometry.x(geometry.from + index + 0.5)} ${y(value).toFixed(1)}`;
-      command = 'L';
-    }
-    if (ends.length === 0) command = 'M';
-  }
+  const stroke = (value: number | null, at: number): string =>
+    value === null
+      ? ''
+      : `${typeof values[at - 1] === 'number' ? 'L' : 'M'}${geometry.x((places[at] as number) + 0.5)} ${y(value).toFixed(1)}`;
+  const d = values.map(stroke).join('');
   const label = {
     x: geometry.left - 6,
     fill: style.getPropertyValue('--muted'),

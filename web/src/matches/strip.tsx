@@ -41,6 +41,12 @@ export function Strip({
 export const orderColumnOf = ({ map, frame }: Subject): FrameColumn | undefined =>
   frame.columns.find(({ name }) => name === map.orderBy[0]);
 
+/** To a whole number with one significant digit, or five after it. */
+function roundUp(value: number): number {
+  const unit = Math.max(1, 10 ** Math.floor(Math.log10(value)) / 2);
+  return Math.ceil(value / unit) * unit;
+}
+
 /** The rows stand evenly apart, as the pattern sees them, and are named by their sort key. */
 export function Axis({ subject, geometry }: { subject: Subject; geometry: Geometry }) {
   const { map, partition } = subject;
@@ -56,7 +62,7 @@ export function Axis({ subject, geometry }: { subject: Subject; geometry: Geomet
 
   const samples = placesOf(geometry, Math.ceil((geometry.to - geometry.from) / 20));
   const width = Math.min(Math.max(...samples.map((place) => textAt(place).length)), 24) * CHARACTER_WIDTH;
-  const stride = Math.ceil((width + (geometry.step > width + 6 ? 6 : 28)) / geometry.step);
+  const stride = roundUp((width + (geometry.step > width + 6 ? 6 : 28)) / geometry.step);
   const fits = (place: number): boolean =>
     geometry.x(place + 0.5) >= width / 2 && geometry.x(place + 0.5) <= geometry.width - width / 2;
   return (

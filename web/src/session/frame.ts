@@ -44,7 +44,7 @@ export function spell(value: Value): string {
 
 function packColumn(name: string, type: string, values: Float64Array | BigInt64Array | Value[]): FrameColumn {
   const nulls = new Uint8Array(values.length);
-  if (values instanceof Float64Array) return { name, type, nulls, numbers: values };
+  if (values instanceof Float64Array) return { name, type, nulls, numbers: values.slice() };
   const texts = new Array<string>(values.length);
   const numbers = type === 'bigint' || type === 'double' ? new Float64Array(values.length) : undefined;
   for (let row = 0; row < values.length; row++) {

@@ -1,6 +1,6 @@
 // Where the matches lie. A *place* counts the clause's input rows in their order, one partition after the other.
 import type { Match, Partitions } from 'rowrex/worker';
-import { type Frame, packFrame, packTexts, spell, type Texts } from './frame.js';
+import { type Frame, type FrameColumn, packFrame, packTexts, spell, type Texts } from './frame.js';
 
 export interface MatchMap {
   /** The table that rows index, or else the clause's own input. */
@@ -40,12 +40,15 @@ function placesOf({ partitions }: Partitions): Pick<MatchMap, 'rowAt' | 'placeOf
   for (const [index, { rows }] of partitions.entries()) bounds[index + 1] = (bounds[index] as number) + rows.length;
   const rowAt = new Uint32Array(bounds.at(-1) as number);
   for (const [index, { rows }] of partitions.entries()) rowAt.set(rows, bounds[index]);
-  const placeOf = new Int32Array(rowAt.reduce((most, row) => Math.max(most, row), 0) + 1).fill(-1);
-  rowAt.forEach((row, place) => {
+  let lastRow = 0;
+  for (let place = 0; place < rowAt.length; place++) lastRow = Math.max(lastRow, rowAt[place] as number);
+  const placeOf = new Int32Array(lastRow + 1).fill(-1);
+  for (let place = 0; place < rowAt.length; place++) {
+    const row = rowAt[place] as number;
     if (placeOf[row] !== -1)
       throw new Error('an earlier clause repeats rows, so the matches have no one place among them');
     placeOf[row] = place;
-  });
+  }
   return { rowAt, placeOf, bounds };
 }
 
@@ -68,17 +71,25 @@ function assignLanes({ starts, lengths, lanes, firstMatches, laneCounts, bounds 
   }
 }
 
+function keysFirst({ numRows, columns }: Frame, keys: string[]): Frame {
+  const rank = ({ name }: FrameColumn): number => (keys.includes(name) ? keys.indexOf(name) : keys.length);
+  return { numRows, columns: columns.toSorted((a, b) => rank(a) - rank(b)) };
+}
+
 export function mapMatches(searched: Partitions, all: Match[], knownVariables: string[], resultRows: number): MatchMap {
   const matches = all.filter(({ rows }) => rows.length > 0);
   const { partitions } = searched;
+  const keyNames = Object.keys(partitions[0]?.key ?? {});
   const places = placesOf(searched);
   const byMatch = (): Uint32Array => new Uint32Array(matches.length);
   const map: MatchMap = {
     ...places,
-    source: searched.input ? packFrame(searched.input) : (searched.table as string),
+    source: searched.input
+      ? keysFirst(packFrame(searched.input), [...keyNames, ...searched.orderBy])
+      : (searched.table as string),
     orderBy: searched.orderBy,
     reads: searched.conditionColumns,
-    keyNames: Object.keys(partitions[0]?.key ?? {}),
+    keyNames,
     variables: [],
     matchAt: new Int32Array(places.rowAt.length).fill(-1),
     titles: packTexts(partitions.map(({ key }) => Object.values(key).map(spell).join(', '))),

@@ -14,6 +14,7 @@ import type { Language, Work } from '../work/work.js';
 import { csvOf, type ExportFormat, exportResult } from './exports.js';
 import { filterForms } from './filter-forms.js';
 import { type Frame, frameOf } from './frame.js';
+import { handOver } from './handover.js';
 import { type MatchMap, mapMatches } from './match-map.js';
 import { attempt } from './outcome.js';
 import { scriptOf } from './script.js';
@@ -87,8 +88,9 @@ const session = {
     controller.abort();
     controller = new AbortController();
   },
-  load: (requests: TableRequest[]) => withData((engine) => store.load(engine, requests)),
-  run: (text: QueryText) => attempt(() => run(text)),
+  load: async (requests: TableRequest[]) =>
+    handOver(structuredClone(await withData((engine) => store.load(engine, requests)))),
+  run: async (text: QueryText) => handOver(await attempt(() => run(text))),
   explain: ({ query, language }: QueryText) =>
     withData((engine, signal) => engine.explain(query, store.tables, { language, signal })),
   trace: (

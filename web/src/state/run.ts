@@ -75,7 +75,8 @@ async function perform(text: QueryText, specs: TableSpec[], isOutdated: () => bo
     isLate = true;
     if (isOutdated()) void session.cancel();
     if (epoch === cancellations) isSlow.value = true;
-    batch(() => showTables(all));
+    if (specs === loadedSpecs) batch(() => showTables(all));
+    else run.value = undefined;
   }, SLOW_MS);
   all = await load(specs);
   if (isLate) batch(() => showTables(all));

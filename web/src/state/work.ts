@@ -2,7 +2,7 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import { type Example, exampleOf, examples } from '../examples/index.js';
 import { openLink } from '../work/link.js';
-import { forgetFilesExcept, loadWork, saveWork } from '../work/storage.js';
+import { EARLIER, forgetFilesExcept, loadEarlier, loadWork, saveEarlier, saveWork } from '../work/storage.js';
 import { completeWork, reasonOf, type TableSpec, type Work } from '../work/work.js';
 import { dismiss, notify } from './notices.js';
 
@@ -17,8 +17,10 @@ export const view = computed(() => work.value.view);
 const exampleId = computed(() => work.value.example);
 export const example = computed(() => exampleOf(exampleId.value));
 
-/** The user's own work, where an example or a link has replaced it. */
-export const previous = signal<Work | undefined>(undefined);
+const MOST_EARLIER = 10;
+
+/** The user's own work that examples and links have replaced, newest first. */
+export const earlier = signal<Work[]>([]);
 /** Counts the times that the work was replaced as a whole. */
 export const openings = signal(0);
 const maySave = signal(true);
@@ -44,13 +46,17 @@ function losesWork(current: Work, next: Work): boolean {
   );
 }
 
+const earlierExcept = (taken: Work): Work[] =>
+  earlier.peek().filter((other) => [essence, lessonInputs].some((part) => part(other) !== part(taken)));
+
 function replace(next: Work): void {
   batch(() => {
     dismiss('link');
     dismiss('replaced');
     if (losesWork(work.peek(), next)) {
-      previous.value = work.peek();
-      const action = { label: 'Go back to it', run: restorePrevious };
+      const kept = work.peek();
+      earlier.value = [kept, ...earlierExcept(kept)].slice(0, MOST_EARLIER);
+      const action = { label: 'Go back to it', run: () => restore(kept) };
       notify({ topic: 'replaced', tone: 'info', text: 'Your earlier work is kept in the list of examples.', action });
     }
     work.value = next;
@@ -58,10 +64,11 @@ function replace(next: Work): void {
   });
 }
 
-export function restorePrevious(): void {
-  const kept = previous.peek();
-  previous.value = undefined;
-  if (kept) replace(kept);
+export function restore(kept: Work): void {
+  batch(() => {
+    earlier.value = earlierExcept(kept);
+    replace(kept);
+  });
 }
 
 export function openExample(chosen: Example): void {
@@ -76,10 +83,17 @@ export function openExample(chosen: Example): void {
   });
 }
 
+/** An example's text means nothing in the other language, so an untouched one gives way to one that is in it. */
+export function switchLanguage(chosen: Work['language']): void {
+  const other = examples.find(({ language = 'sql' }) => language === chosen);
+  if (other && !isEdited.peek() && chosen !== language.peek()) openExample(other);
+  else change({ language: chosen });
+}
+
 const isFromExample = ({ source }: TableSpec): boolean =>
   examples.some(({ tables }) => tables.some((table) => JSON.stringify(table.source) === JSON.stringify(source)));
 
-/** `update` gets the tables that are the user's own. If one of those goes, the work is kept as the previous one. */
+/** `update` gets the tables that are the user's own. If one of those goes, the work is kept among the earlier ones. */
 export function replaceTables(update: (own: TableSpec[]) => TableSpec[]): void {
   const own = tables.peek().filter((table) => !isFromExample(table));
   const next = update(own);
@@ -103,9 +117,9 @@ async function followLink(): Promise<void> {
 
 function resume(): void {
   try {
-    work.value = loadWork('work') ?? work.peek();
-    previous.value = loadWork('previous');
-    forgetFilesExcept([work.peek(), previous.peek()]).catch(() => {});
+    work.value = loadWork() ?? work.peek();
+    earlier.value = loadEarlier();
+    forgetFilesExcept([work.peek(), ...earlier.peek()]).catch(() => {});
   } catch (error) {
     maySave.value = false;
     const overwrite = (): void => {
@@ -121,10 +135,10 @@ function resume(): void {
   }
 }
 
-function keepSaving(slot: 'work' | 'previous', source: { readonly value: Work | undefined }): void {
+function keepSaving(save: () => void): void {
   effect(() => {
     try {
-      if (maySave.value) saveWork(slot, source.value);
+      if (maySave.value) save();
     } catch {
       notify({ topic: 'saving', tone: 'error', text: 'This browser has no room for your work, so it is not saved.' });
     }
@@ -135,6 +149,9 @@ export async function openWork(): Promise<void> {
   resume();
   await followLink();
   addEventListener('hashchange', followLink);
-  keepSaving('previous', previous);
-  keepSaving('work', work);
+  addEventListener('storage', ({ key }) => {
+    if (key === EARLIER && maySave.peek()) earlier.value = loadEarlier();
+  });
+  keepSaving(() => saveEarlier(earlier.value));
+  keepSaving(() => saveWork(work.value));
 }

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import type { Diagnostic } from 'rowrex/worker';
 import { Icon } from './icon.js';
 
@@ -11,12 +12,21 @@ export const Prose = ({ text }: { text: string }) => (
   <>{text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>
 );
 
-export const Problem = ({ problem, tone = 'error' }: { problem: Diagnostic; tone?: 'error' | 'warning' }) => (
+interface ProblemProps {
+  problem: Diagnostic;
+  tone?: 'error' | 'warning';
+  /** Ways out of it. */
+  children?: ComponentChildren;
+}
+
+export const Problem = ({ problem, tone = 'error', children }: ProblemProps) => (
   <p class={`message ${tone}`}>
     <Icon name="warning" />
     <span>
       {problem.line !== undefined && <b>{`Line ${problem.line}, column ${problem.column}: `}</b>}
       <Prose text={problem.line === undefined ? sentence(problem.message) : problem.message} />
+      {problem.suggestion && <Prose text={`; ${problem.suggestion}`} />}
     </span>
+    {children}
   </p>
 );

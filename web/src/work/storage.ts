@@ -2,28 +2,39 @@
 import { createStore, delMany, get, keys, set, type UseStore } from 'idb-keyval';
 import { checkVersion, readWork, VERSION, type Work } from './work.js';
 
-/** `previous` is the user's own work that an example or a link has replaced. */
-export type Slot = 'work' | 'previous';
+const WORK = 'rowrex.work';
+export const EARLIER = 'rowrex.earlier';
 
-function storedText(slot: Slot): string | null {
+function stored(key: string, storage: 'localStorage' | 'sessionStorage'): Record<string, unknown> | undefined {
+  let text: string | null = null;
   try {
-    return localStorage.getItem(`rowrex.${slot}`);
+    text = window[storage].getItem(key);
   } catch {
-    return null; // storage is switched off, which saving will report
+    // Storage is switched off, which saving will report.
   }
-}
-
-export function loadWork(slot: Slot): Work | undefined {
-  const text = storedText(slot);
   if (text === null) return undefined;
-  const { version, work } = JSON.parse(text);
-  checkVersion(version);
-  return readWork(work);
+  const record = JSON.parse(text);
+  checkVersion(record.version);
+  return record;
 }
 
-export function saveWork(slot: Slot, work: Work | undefined): void {
-  if (work) localStorage.setItem(`rowrex.${slot}`, JSON.stringify({ version: VERSION, work }));
-  else localStorage.removeItem(`rowrex.${slot}`);
+/** A reload brings back the tab's own copy. The shared one is read even so, lest a newer one be overwritten. */
+export function loadWork(): Work | undefined {
+  const [shared, own] = [stored(WORK, 'localStorage'), stored(WORK, 'sessionStorage')];
+  const record = own ?? shared;
+  return record && readWork(record.work);
+}
+
+export function saveWork(work: Work): void {
+  const text = JSON.stringify({ version: VERSION, work });
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(WORK, text);
+}
+
+/** The user's own work that examples and links have replaced, newest first. All tabs share it. */
+export const loadEarlier = (): Work[] => ((stored(EARLIER, 'localStorage')?.works ?? []) as unknown[]).map(readWork);
+
+export function saveEarlier(works: Work[]): void {
+  localStorage.setItem(EARLIER, JSON.stringify({ version: VERSION, works }));
 }
 
 let store: UseStore | undefined;
@@ -42,8 +53,13 @@ export async function keptFile(key: string): Promise<Blob | undefined> {
   return dropped.get(key) ?? get<Blob>(key, files());
 }
 
-export async function forgetFilesExcept(works: (Work | undefined)[]): Promise<void> {
-  const used = works.flatMap((work) => work?.tables ?? []).map(({ source }) => source.kind === 'file' && source.key);
-  const unused = (await keys<string>(files())).filter((key) => !used.includes(key) && !dropped.has(key));
-  await delMany(unused, files());
+/** Each tab holds a share of a lock, so that none deletes a file that another has open. */
+export async function forgetFilesExcept(works: Work[]): Promise<void> {
+  const used = works.flatMap(({ tables }) => tables).map(({ source }) => source.kind === 'file' && source.key);
+  const isUnused = (key: string): boolean => !used.includes(key) && !dropped.has(key);
+  const forget = async (): Promise<void> => delMany((await keys<string>(files())).filter(isUnused), files());
+  await Promise.all([
+    navigator.locks.request('rowrex.files', { ifAvailable: true }, (lock) => lock && forget()),
+    navigator.locks.request('rowrex.files', { mode: 'shared' }, () => new Promise(() => {})),
+  ]);
 }

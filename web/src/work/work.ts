@@ -33,10 +33,15 @@ const sourceSchema = v.variant('kind', [
   v.object({ kind: v.literal('file'), fileName: v.string(), key: v.string() }),
 ]);
 
+// Valibot's own records drop a column named `constructor`.
+const typesSchema = v.custom<Record<string, string>>(
+  (types) => types instanceof Object && Object.values(types).every((type) => typeof type === 'string'),
+);
+
 const tableSchema = v.object({
   name: v.string(),
   source: sourceSchema,
-  types: v.optional(v.record(v.string(), v.string()), {}),
+  types: v.optional(typesSchema, {}),
   read: v.optional(readSchema, {}),
 });
 
