@@ -107,7 +107,9 @@ class MeasureWriter {
   static ast::Expr ofVariable(ast::Expr value, const ast::Name& variable) {
     const Span span = value.span;
     rewrite(value, [&](ast::Expr& part) {
-      if (part.op == Op::Column) part.path.insert(part.path.begin(), variable)->span = part.path[0].span;
+      if (part.op != Op::Column) return;
+      part.path.insert(part.path.begin(), variable);
+      part.path[0].span = part.path[1].span;
     });
     if (readsColumn(value)) return value;
     ast::Expr isAbsent = operation("is null", listOf(call("classifier", listOf(column({variable})), span)), span);
