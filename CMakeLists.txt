@@ -1,5 +1,5 @@
 # Configured by scripts/cmake.mjs, which installs the tools first. Emscripten builds the module that the package
-# ships; the native compiler builds the Catch2 tests, with sanitizers.
+# ships; the native compiler builds the Catch2 tests and the fuzzers, which share one library with sanitizers.
 cmake_minimum_required(VERSION 3.25)
 project(rowrex LANGUAGES CXX)
 
@@ -15,7 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(EMSCRIPTEN)
   include(cmake/Optimization.cmake)
 else()
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  set(sanitizers -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
   add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
 endif()
@@ -36,4 +36,5 @@ if(EMSCRIPTEN)
   optimize_row_code()
 else()
   add_subdirectory(tests/cpp)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -8,10 +8,12 @@
 
 namespace rowrex::test {
 
-/// Knows ASCII case only.
+/// Knows ASCII case, and no other function.
 class PlainHost final : public Host {
  public:
   Value call(const Request& request, Arena& arena) override {
+    if (request.function != "lower" && request.function != "upper")
+      return Value::ofFailure(Error(Phase::Runtime, {"function_failed", "this host lacks it", request.span}), arena);
     const std::string_view text = request.arguments[0].text();
     return Value::ofText(request.function == "lower" ? asciiLower(text) : asciiUpper(text), arena);
   }

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { createEngine, RowrexError } from 'rowrex';
 
+export { seededRandom } from './random.mjs';
+
 export const engine = await createEngine();
 
 /** The rows of a query as arrays. */
@@ -21,16 +23,6 @@ export function failure(action) {
 }
 
 export const queryFailure = (sql, tables, options) => failure(() => engine.query(sql, tables, options));
-
-/** Whole numbers below a bound, the same ones for the same seed. */
-export function seededRandom(seed) {
-  let state = seed;
-  const below = (bound) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * bound);
-  };
-  return Object.assign(below, { pick: (choices) => choices[below(choices.length)] });
-}
 
 /** Rows as text that is equal for equal rows, with doubles to 11 digits and times as ISO 8601. */
 export function comparable(rows, ordered) {
