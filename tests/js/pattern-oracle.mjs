@@ -100,7 +100,7 @@ export function attempt(pattern, rows, start, limit) {
       outcome.sawEnd ||= limit === rows.length;
       return false;
     }
-    if (!pattern.conditions[node.variable].holds(rows, row(), start)) return false;
+    if (!pattern.conditions[node.variable].holds(rows, row(), start, labels)) return false;
     labels.push(node.variable);
     if (rest()) return true;
     labels.pop();
