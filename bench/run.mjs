@@ -17,6 +17,7 @@ import { peers } from './peers/compare.mjs';
 import { playground } from './playground.mjs';
 import { FULL_SIZE, machine } from './setting.mjs';
 import { failingStreams, streamMemory, streams } from './streams.mjs';
+import { stress } from './stress.mjs';
 
 const sections = {
   byHand,
@@ -39,6 +40,7 @@ const sections = {
   startUp,
   automata,
   traces,
+  stress,
   browser,
   playground,
   peers,

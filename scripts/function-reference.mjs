@@ -24,8 +24,8 @@ const SECTIONS = {
   Text: 'A character is a Unicode code point. Positions count from 1.',
   'Regular expressions': `Patterns are written as in Java and run on JavaScript's engine. \`\\d\`, \`\\s\` and \`\\w\` cover ASCII; \`\\b\`, \`\\p{L}\` and
 \`[[:alpha:]]\` cover Unicode. The flags \`(?i)\`, \`(?m)\`, \`(?s)\` and \`(?x)\` go at the start. Possessive quantifiers, atomic
-groups and nested character classes are errors. The engine backtracks, and \`timeoutMs\` cannot interrupt it within one
-text, so a pattern such as \`(a+)+$\` can take exponential time.`,
+groups and nested character classes are errors. The engine backtracks, so a pattern such as \`(a+)+$\` can take exponential
+time; [\`timeoutMs\`](limits.md#time) stops it.`,
   Times: `All times are in UTC. The units are \`year\`, \`quarter\`, \`month\`, \`week\`, \`day\`, \`hour\`, \`minute\`, \`second\`,
 \`millisecond\` and \`microsecond\`, also in the plural or shortened, as in \`yy\`, \`qq\`, \`mm\`, \`wk\`, \`dd\`, \`hh\`, \`mi\`, \`ss\`, \`ms\`
 and \`us\`. Weeks start on Monday. A date moved by a unit shorter than a day is a timestamp.`,

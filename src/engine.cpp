@@ -4,6 +4,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "core/deadline.h"
 #include "core/excerpt.h"
 #include "core/text.h"
 #include "explain.h"
@@ -35,6 +36,7 @@ std::shared_ptr<const ast::Query> Engine::compile(const QueryText& text) {
 }
 
 QueryResult Engine::run(const QueryText& text, Catalog& catalog, RunOptions options) {
+  const Deadline deadline(options.timeoutMs);
   RunContext context(host_, std::move(options));
   const auto query = compile(text);
   return execute(*bind(*query, catalog, context), context);
@@ -47,6 +49,7 @@ std::unique_ptr<plan::Query> Engine::bind(const ast::Query& query, Catalog& cata
 }
 
 nlohmann::json Engine::explain(const QueryText& text, Catalog& catalog, RunOptions options) {
+  const Deadline deadline(options.timeoutMs);
   RunContext context(host_, std::move(options));
   const auto query = compile(text);
   return explanationOf(*bind(*query, catalog, context), text.text);
@@ -54,6 +57,7 @@ nlohmann::json Engine::explain(const QueryText& text, Catalog& catalog, RunOptio
 
 std::string Engine::translate(const QueryText& text, Catalog& catalog, RunOptions options, trino::IsFlat isFlat) {
   const std::optional<int64_t> now = options.now;
+  const Deadline deadline(options.timeoutMs);
   RunContext context(host_, std::move(options));
   return trino::translate(*compile(text), catalog, userFunctions_.registry(), context.host(),
                           {now, text.timeColumn, std::move(isFlat)});
@@ -65,12 +69,14 @@ nlohmann::json Engine::planRefresh(const QueryText& text, Catalog& catalog) {
 }
 
 Trace Engine::trace(const QueryText& text, Catalog& catalog, RunOptions options, const TraceRequest& request) {
+  const Deadline deadline(options.timeoutMs);
   RunContext context(host_, std::move(options));
   const auto query = compile(text);
   return traceOf({text.text, *query, *bind(*query, catalog, context)}, request, context);
 }
 
 std::optional<SearchedRows> Engine::partitions(const QueryText& text, Catalog& catalog, RunOptions options) {
+  const Deadline deadline(options.timeoutMs);
   RunContext context(host_, std::move(options));
   const auto query = compile(text);
   return searchedRowsOf(*bind(*query, catalog, context), context);

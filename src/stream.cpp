@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/calendar.h"
+#include "core/deadline.h"
 #include "core/text.h"
 
 namespace rowrex {
@@ -23,6 +24,11 @@ struct Read {
 ColumnPtr withType(const ColumnPtr& values, const ColumnRequest& request, Host& host) {
   return values->type == Kind::Null ? share(nullColumn(*request.type, values->size()))
                                     : settleType(values, request, host);
+}
+
+RunOptions withFixedNow(RunOptions options, Host& host) {
+  if (!options.now) options.now = ExprBuilder(host).now();
+  return options;
 }
 
 }  // namespace
@@ -78,28 +84,24 @@ class Stream::SourceCatalog final : public Catalog {
 Stream::Stream(Engine& engine, const QueryText& text, Catalog& declared, RunOptions runOptions, StreamOptions options,
                DateOrder dateOrder)
     : engine_(engine),
-      query_(engine.compile(text)),
       declared_(declared),
-      runOptions_(std::move(runOptions)),
+      timeoutMs_(runOptions.timeoutMs),
       options_(std::move(options)),
-      dateOrder_(dateOrder) {
-  if (!runOptions_.now) runOptions_.now = ExprBuilder(engine.host()).now();
-  context_.emplace(engine.host(), runOptions_);
+      dateOrder_(dateOrder),
+      context_(engine.host(), withFixedNow(std::move(runOptions), engine.host())) {
+  const Deadline deadline(timeoutMs_);
+  query_ = engine.compile(text);
   binding_ = bind({}, true, nullptr);
 }
 
 Stream::~Stream() = default;
-
-void Stream::startStep() {
-  if (runOptions_.timeoutMs) context_.emplace(engine_.host(), runOptions_);
-}
 
 std::unique_ptr<Stream::Binding> Stream::bind(std::span<const SourceColumn> columns, bool isSparse,
                                               const std::function<Type(uint32_t)>& typeOf) {
   auto binding = std::make_unique<Binding>();
   const auto bindAs = [&](bool isOpen) {
     SourceCatalog catalog(declared_, columns, isOpen, typeOf);
-    binding->plan = engine_.bind(*query_, catalog, *context_);
+    binding->plan = engine_.bind(*query_, catalog, context_);
     binding->reads = std::move(catalog.reads);
   };
   try {
@@ -118,7 +120,7 @@ std::unique_ptr<Stream::Binding> Stream::bind(std::span<const SourceColumn> colu
           {"absent_column", concat(error.diagnostic.message, " in any row so far"), error.diagnostic.span});
     }
   }
-  binding->runner.emplace(*binding->plan, options_, *context_);
+  binding->runner.emplace(*binding->plan, options_, context_);
   return binding;
 }
 
@@ -131,7 +133,7 @@ Stream::SourceColumn Stream::sourceColumn(const std::string& table, const std::s
 /// without a time of day, and from empty arrays.
 ColumnPtr Stream::conform(ColumnPtr values, SourceColumn& column) {
   Type& type = *column.request.type;
-  Host& host = context_->host();
+  Host& host = context_.host();
   if (values->type == type) return values;
   if (column.isDeclared || values->type == Kind::Null) return withType(values, column.request, host);
   ColumnRequest request = column.request;
@@ -156,7 +158,7 @@ ColumnPtr Stream::conform(ColumnPtr values, SourceColumn& column) {
 }
 
 std::optional<QueryResult> Stream::push(const Push& push) {
-  startStep();
+  const Deadline deadline(timeoutMs_);
   loaded_.assign(columns_.size(), nullptr);
   if (push.rows == 0 && push.newColumns.empty()) return resultOf(std::nullopt);
   if (!push.newColumns.empty() || columns_.empty()) return pushToNewBinding(push);
@@ -198,7 +200,7 @@ std::optional<QueryResult> Stream::pushToNewBinding(const Push& push) {
     for (size_t i = 0; const Read& read : used.reads) {
       const ColumnPtr values = read.index != kAbsent ? valuesOf(read.index) : nullptr;
       rows.set(used.runner->scan().columns[i++].id,
-               values ? withType(values, {.type = read.type}, context_->host()) : share(nullColumn(read.type, size)));
+               values ? withType(values, {.type = read.type}, context_.host()) : share(nullColumn(read.type, size)));
     }
     return rows;
   };
@@ -219,17 +221,18 @@ std::optional<QueryResult> Stream::pushToNewBinding(const Push& push) {
 }
 
 std::optional<QueryResult> Stream::advanceTo(const ColumnPtr& time) {
-  startStep();
+  const Deadline deadline(timeoutMs_);
   return resultOf(binding_->runner->advanceTo(time));
 }
 
 std::optional<QueryResult> Stream::end() {
-  startStep();
+  const Deadline deadline(timeoutMs_);
   if (binding_->unknownColumn) throw Error(*binding_->unknownColumn);
   return resultOf(binding_->runner->end());
 }
 
 std::optional<QueryResult> Stream::resultOf(const std::optional<Relation>& output) {
+  const Deadline none;  // the step cannot be taken back any more
   loaded_.clear();
   const bool isEmpty = !output || output->size() == 0;
   if (isEmpty && std::exchange(gaveEmptyResult_, true)) return std::nullopt;

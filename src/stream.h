@@ -35,7 +35,7 @@ class Stream {
   ~Stream();
 
   /// Each gives the rows that it has settled. If there are none and the columns are as in the last result without rows,
-  /// it gives nothing. After an error, the stream is as it was.
+  /// it gives nothing. After an Error, the stream is as it was; after `bad_alloc`, it can only be destroyed.
   std::optional<QueryResult> push(const Push& push);
   std::optional<QueryResult> advanceTo(const ColumnPtr& time);
   std::optional<QueryResult> end();
@@ -44,7 +44,6 @@ class Stream {
   struct Binding;
   class SourceCatalog;
 
-  void startStep();
   ColumnPtr conform(ColumnPtr values, SourceColumn& column);
   SourceColumn sourceColumn(const std::string& table, const std::string& name) const;
   std::unique_ptr<Binding> bind(std::span<const SourceColumn> columns, bool isSparse,
@@ -55,11 +54,11 @@ class Stream {
   Engine& engine_;
   std::shared_ptr<const ast::Query> query_;
   Catalog& declared_;
-  RunOptions runOptions_;
+  /// For each step.
+  std::optional<double> timeoutMs_;
   StreamOptions options_;
   DateOrder dateOrder_;
-  /// Made anew in place for each step, which restarts its timeout.
-  std::optional<RunContext> context_;
+  RunContext context_;
   std::vector<SourceColumn> columns_;
   std::unique_ptr<Binding> binding_;
   bool gaveEmptyResult_ = false;

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/deadline.h"
 #include "core/text.h"
 #include "engine.h"
 
@@ -14,11 +15,7 @@ Error currentError() {
   } catch (const Error& error) {
     return error;
   } catch (const std::bad_alloc&) {
-    return {Phase::Limit,
-            {"out_of_memory",
-             "the engine has used up its 4 GiB of memory",
-             {},
-             "dispose of tables that are no longer needed, or run the query on fewer partitions at a time"}};
+    return outOfMemory();
   } catch (const std::exception& error) {
     return {Phase::Runtime, {"internal_error", concat("internal error: ", error.what())}};
   }
@@ -36,6 +33,7 @@ void keepFailure(std::string_view queryText) { failure() = describeCurrentExcept
 val takeFailure() { return std::exchange(failure(), val::undefined()); }
 
 val describeCurrentException(std::string_view queryText) {
+  const Deadline none;
   val outcome = val::object();
   outcome.set("error",
               describe(currentError(), queryText).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "core/error.h"
+#include "heap.h"
 
 namespace rowrex::wasm {
 
@@ -21,6 +22,7 @@ val describeCurrentException(std::string_view queryText);
 template <class Action>
 val guarded(std::string_view queryText, Action action) {
   try {
+    const Headroom headroom;
     val outcome = val::object();
     outcome.set("value", action());
     return outcome;
@@ -37,6 +39,7 @@ val takeFailure();
 template <class Action>
 uintptr_t orZero(std::string_view queryText, Action action) {
   try {
+    const Headroom headroom;
     return action();
   } catch (...) {
     keepFailure(queryText);

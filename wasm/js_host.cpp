@@ -1,9 +1,12 @@
 #include "js_host.h"
 
+#include <emscripten/bind.h>
+
 #include <cmath>
 #include <optional>
 #include <vector>
 
+#include "core/deadline.h"
 #include "core/number.h"
 #include "core/text.h"
 #include "core/time_text.h"
@@ -13,6 +16,7 @@ namespace rowrex::wasm {
 namespace {
 
 val toJs(Type type, Value value) {
+  Deadline::spend(16);
   if (value.isNull()) return val::null();
   switch (type.kind()) {
     case Kind::Boolean: return val(value.isTrue());
@@ -50,6 +54,7 @@ std::optional<Value> fromDate(Type type, double milliseconds) {
 
 /// Empty if the value is not of the type.
 std::optional<Value> fromJs(Type type, const val& value, Arena& arena) {
+  Deadline::spend(16);
   if (value.isNull()) return Value();
   if (value.isNumber()) return fromNumber(type, value.as<double>());
   if (value.isString())
@@ -86,5 +91,7 @@ Value JsHost::call(const Request& request, Arena& arena) {
              ", which is no ", request.resultType.name());
   return Value::ofFailure(Error(Phase::Runtime, {"function_failed", message, request.span}), arena);
 }
+
+EMSCRIPTEN_BINDINGS(host) { emscripten::function("millisecondsLeft", &Deadline::millisecondsLeft); }
 
 }  // namespace rowrex::wasm

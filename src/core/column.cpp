@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/deadline.h"
+
 namespace rowrex {
 namespace {
 
@@ -9,11 +11,14 @@ template <class T>
 Buffer<T> gather(const Buffer<T>& source, std::span<const RowId> rows, bool anyGaps, T gap) {
   Buffer<T> result(rows.size());
   const T* values = source.data();
-  if (anyGaps) {
-    std::ranges::transform(rows, result.data(), [=](RowId row) { return row == kNoRow ? gap : values[row]; });
-  } else {
-    std::ranges::transform(rows, result.data(), [=](RowId row) { return values[row]; });
-  }
+  inTimedSlices(rows.size(), [&](size_t begin, size_t end) {
+    const auto slice = rows.subspan(begin, end - begin);
+    if (anyGaps) {
+      std::ranges::transform(slice, &result[begin], [=](RowId row) { return row == kNoRow ? gap : values[row]; });
+    } else {
+      std::ranges::transform(slice, &result[begin], [=](RowId row) { return values[row]; });
+    }
+  });
   return result;
 }
 
@@ -70,8 +75,9 @@ Column scatter(const Column& column, std::span<const RowId> places) {
   const auto moved = [places]<class T>(const Buffer<T>& source) {
     Buffer<T> result(source.size());
     T* values = result.data();
-    const RowId* place = places.data();
-    for (const T value : source) values[*place++] = value;
+    inTimedSlices(source.size(), [=, from = source.data()](size_t begin, size_t end) {
+      for (size_t row = begin; row < end; ++row) values[places[row]] = from[row];
+    });
     return result;
   };
   return {column.type,          moved(column.narrow), moved(column.wide),
@@ -105,6 +111,7 @@ Column concatenate(Type type, std::span<const ColumnPtr> parts) {
   for (const ColumnPtr& part : parts) {
     for (RowId begin = 0; begin < part->size(); begin += kBatch) {
       const size_t count = std::min<size_t>(kBatch, part->size() - begin);
+      Deadline::spend(count);
       part->widen(begin, count, cells.data());
       builder.append(cells.data(), part->mayHaveNulls() ? &part->states[begin] : nullptr, count);
     }

@@ -8,6 +8,8 @@
 #include <numeric>
 #include <optional>
 
+#include "core/deadline.h"
+
 namespace rowrex {
 namespace {
 
@@ -28,14 +30,16 @@ template <class SlotOf>
 Groups numberBy(uint32_t rows, SlotOf slotOf) {
   Groups groups{.ofRow = Buffer<uint32_t>(rows)};
   uint32_t* ofRow = groups.ofRow.data();
-  for (RowId row = 0; row < rows; ++row) {
-    uint32_t& group = slotOf(row);
-    if (group == kUnseen) [[unlikely]] {
-      group = groups.count();
-      groups.firstRows.push_back(row);
+  inTimedSlices(rows, [&](RowId begin, RowId end) {
+    for (RowId row = begin; row < end; ++row) {
+      uint32_t& group = slotOf(row);
+      if (group == kUnseen) [[unlikely]] {
+        group = groups.count();
+        groups.firstRows.push_back(row);
+      }
+      ofRow[row] = group;
     }
-    ofRow[row] = group;
-  }
+  });
   return groups;
 }
 
@@ -137,7 +141,10 @@ Groups groupRows(std::span<const ColumnPtr> keys, uint32_t rows) {
 Segments segmentsOf(Groups groups) {
   Segments segments{.bounds = RowIds(groups.count() + 1, 0)};
   RowId* counts = segments.bounds.data() + 1;
-  for (const uint32_t group : groups.ofRow) ++counts[group];
+  uint32_t* entries = groups.ofRow.data();
+  inTimedSlices(groups.ofRow.size(), [=](RowId begin, RowId end) {
+    for (RowId row = begin; row < end; ++row) ++counts[entries[row]];
+  });
   std::partial_sum(segments.bounds.begin(), segments.bounds.end(), segments.bounds.begin());
   if (std::ranges::is_sorted(groups.ofRow)) return segments;
 
@@ -145,11 +152,9 @@ Segments segmentsOf(Groups groups) {
   segments.rows.resize(groups.ofRow.size());
   RowId* rows = segments.rows.data();
   RowId* next = cursors.data();
-  RowId row = 0;
-  for (uint32_t& entry : groups.ofRow) {
-    entry = next[entry]++;
-    rows[entry] = row++;
-  }
+  inTimedSlices(groups.ofRow.size(), [=](RowId begin, RowId end) {
+    for (RowId row = begin; row < end; ++row) rows[entries[row] = next[entries[row]]++] = row;
+  });
   segments.places = std::move(groups.ofRow);
   return segments;
 }

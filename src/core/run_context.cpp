@@ -1,13 +1,19 @@
 #include "core/run_context.h"
 
-#include "core/number.h"
-#include "core/text.h"
+#include "core/deadline.h"
 
 namespace rowrex {
 
 Value RunContext::call(const Request& request, Arena& arena) {
   spend(kWorkBetweenChecks / 8);  // there is no telling how long it takes
-  return host_.call(request, arena);
+  if (request.callee != Callee::BuiltIn) {
+    const Deadline none;  // a user's function may use the engine for something else
+    return host_.call(request, arena);
+  }
+  const Value result = host_.call(request, arena);
+  // The host gives up when the time is over, and `try` must not take that for a bad argument.
+  if (result.isFailed()) Deadline::check();
+  return result;
 }
 
 double RunContext::elapsedMs() const {
@@ -23,9 +29,7 @@ void RunContext::reportProgress() {
 void RunContext::check() {
   constexpr double kReportEveryMs = 50;
   unchecked_ = 0;
-  if (options_.timeoutMs && elapsedMs() > *options_.timeoutMs) {
-    limitError("timeout", concat("the query ran longer than its `timeoutMs` of ", formatReal(*options_.timeoutMs)));
-  }
+  Deadline::check();
   if (options_.onProgress && elapsedMs() - lastReportMs_ >= kReportEveryMs) reportProgress();
 }
 

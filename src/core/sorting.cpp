@@ -9,6 +9,8 @@
 #include <numeric>
 #include <vector>
 
+#include "core/deadline.h"
+
 namespace rowrex {
 namespace {
 
@@ -45,11 +47,13 @@ Buffer<uint32_t> distribute(Items items, Items spare, uint64_t base, int shift, 
   Buffer<uint32_t> ends(size_t{1} << digitBits, 0);
   for (size_t i = 0; i < items.count; ++i) ++ends[digit(items.keys[i])];
   std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
-  for (size_t i = 0; i < items.count; ++i) {
-    const uint32_t place = ends[digit(items.keys[i])]++;
-    spare.keys[place] = items.keys[i];
-    spare.rows[place] = items.rows[i];
-  }
+  inTimedSlices(items.count, [=, next = ends.data()](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const uint32_t place = next[digit(items.keys[i])]++;
+      spare.keys[place] = items.keys[i];
+      spare.rows[place] = items.rows[i];
+    }
+  });
   std::copy_n(spare.keys, items.count, items.keys);
   std::copy_n(spare.rows, items.count, items.rows);
   return ends;
@@ -68,7 +72,9 @@ void sortPacked(Items items, uint64_t* spare, uint64_t base, int shift, int pass
     std::fill_n(places.data(), mask + 1, 0);
     for (const uint64_t word : std::span(from, items.count)) ++places[digit(word)];
     std::exclusive_scan(places.data(), places.data() + mask + 1, places.data(), 0U);
-    for (const uint64_t word : std::span(from, items.count)) spare[places[digit(word)]++] = word;
+    inTimedSlices(items.count, [=, next = places.data()](size_t begin, size_t end) {
+      for (const uint64_t word : std::span(from + begin, from + end)) spare[next[digit(word)]++] = word;
+    });
     std::swap(from, spare);
   }
   for (size_t i = 0; i < items.count; ++i) items.rows[i] = static_cast<RowId>(from[i]);
@@ -160,7 +166,9 @@ class Sorter {
     const Column& column = *keys_[level].column;
     const uint64_t flip = keys_[level].order.descending ? UINT64_MAX : 0;
     const auto load = [&](const auto* values, auto keyOf) {
-      for (size_t i = 0; i < items.count; ++i) items.keys[i] = keyOf(values[items.rows[i]]) ^ flip;
+      inTimedSlices(items.count, [=](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) items.keys[i] = keyOf(values[items.rows[i]]) ^ flip;
+      });
     };
     const auto ofInteger = [](int64_t value) { return static_cast<uint64_t>(value) ^ uint64_t { 1 } << 63; };
     if (column.type.isIndirect()) {

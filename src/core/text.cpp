@@ -2,7 +2,17 @@
 
 #include <algorithm>
 
+#include "core/deadline.h"
+
 namespace rowrex {
+namespace {
+
+template <class Text, class Action>
+void forEachByte(Text& text, Action action) {
+  inTimedSlices(text.size(), [&](size_t begin, size_t end) { std::for_each_n(&text[begin], end - begin, action); });
+}
+
+}  // namespace
 
 std::string concatViews(std::initializer_list<std::string_view> parts) {
   std::string result;
@@ -26,13 +36,13 @@ std::string quoteForMessage(std::string_view text) {
 
 std::string asciiUpper(std::string_view text) {
   std::string result(text);
-  for (char& c : result) c = asciiUpper(c);
+  forEachByte(result, [](char& c) { c = asciiUpper(c); });
   return result;
 }
 
 std::string asciiLower(std::string_view text) {
   std::string result(text);
-  for (char& c : result) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  forEachByte(result, [](char& c) { c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
   return result;
 }
 
@@ -42,7 +52,7 @@ bool equalsIgnoringAsciiCase(std::string_view a, std::string_view b) {
 
 bool isAscii(std::string_view text) {
   uint8_t bits = 0;
-  for (const char c : text) bits |= static_cast<uint8_t>(c);
+  forEachByte(text, [&](char c) { bits |= static_cast<uint8_t>(c); });
   return bits < 0x80;
 }
 
@@ -53,10 +63,15 @@ std::string_view trimSpaces(std::string_view text) {
   return text;
 }
 
-size_t countCodePoints(std::string_view text) { return text.size() - std::ranges::count_if(text, isContinuationByte); }
+size_t countCodePoints(std::string_view text) {
+  size_t count = 0;
+  forEachByte(text, [&](char c) { count += isContinuationByte(c) ? 0 : 1; });
+  return count;
+}
 
 size_t skipCodePoints(std::string_view text, size_t offset, uint64_t count) {
   for (; count > 0 && offset < text.size(); --count) {
+    Deadline::spend(1);
     ++offset;
     while (offset < text.size() && isContinuationByte(text[offset])) ++offset;
   }

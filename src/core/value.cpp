@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/deadline.h"
 #include "core/limits.h"
 #include "core/number.h"
 #include "core/text.h"
@@ -37,6 +38,7 @@ Error errorOf(const Failure& failure) {
 template <class Item>
 Value store(std::span<const Item> items, Arena& arena) {
   checkValueSize(items.size_bytes());
+  Deadline::spend(1 + items.size_bytes() / 8);
   auto* count = new (arena.allocate(sizeof(uint64_t) + items.size_bytes())) uint64_t(items.size());
   std::uninitialized_copy(items.begin(), items.end(), reinterpret_cast<Item*>(count + 1));
   return Value::ofInteger(cellOf(count));
@@ -76,6 +78,7 @@ void Value::raise() const { throw errorOf(failureOf(*this)); }
 int compareValues(Type type, Value a, Value b) {
   if (a.isNull() || b.isNull()) return compare(a.isNull(), b.isNull());
   if (a.cell == b.cell) return 0;
+  Deadline::spend(type == Kind::Varchar ? 1 + a.text().size() / 64 : 1);
   switch (type.kind()) {
     case Kind::Double: return compare(orderedBits(a.real()), orderedBits(b.real()));
     case Kind::Varchar: return compare(a.text().compare(b.text()), 0);  // UTF-8 bytes order as code points do
@@ -86,6 +89,7 @@ int compareValues(Type type, Value a, Value b) {
 
 uint64_t hashValue(Type type, Value value) {
   if (value.isNull()) return 0;
+  Deadline::spend(type == Kind::Varchar ? 1 + value.text().size() / 16 : 1);
   switch (type.kind()) {
     case Kind::Double: return orderedBits(value.real());
     case Kind::Varchar: return ankerl::unordered_dense::hash<std::string_view>()(value.text());
@@ -112,6 +116,7 @@ Value copyValue(Type type, Value value, Arena& arena) {
 
 std::string formatValue(Type type, Value value) {
   if (value.isNull()) return "NULL";
+  Deadline::spend(8);
   switch (type.kind()) {
     case Kind::Boolean: return value.isTrue() ? "true" : "false";
     case Kind::Double: return formatReal(value.real());

@@ -2,6 +2,7 @@
 // number; a left row's partners are then one stretch of it. Without keys, all rows are one group.
 #include <algorithm>
 
+#include "core/deadline.h"
 #include "exec/operators.h"
 #include "expr/evaluate.h"
 #include "expr/logic.h"
@@ -105,6 +106,7 @@ Pairs findPairs(const plan::Join& op, const Relation& left, const Relation& righ
   Groups groups = groupRows(keys, right.size() + left.size());
   std::vector<bool> joinable(groups.count());
   for (uint32_t group = 0; group < groups.count(); ++group) {
+    Deadline::spend(keys.size());
     joinable[group] =
         std::ranges::all_of(keys, [&](const ColumnPtr& key) { return equalsItself(*key, groups.firstRows[group]); });
   }
@@ -114,6 +116,7 @@ Pairs findPairs(const plan::Join& op, const Relation& left, const Relation& righ
   Segments partners = segmentsOf(std::move(groups));
   if (partners.rows.empty()) partners.rows = allRows(right.size());
   const auto partnersOf = [&](uint32_t group) {
+    Deadline::spend(1);
     return std::span(partners.rows)
         .subspan(partners.bounds[group], joinable[group] ? partners.bounds[group + 1] - partners.bounds[group] : 0);
   };

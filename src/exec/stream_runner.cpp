@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/deadline.h"
 #include "core/text.h"
 #include "exec/operators.h"
 #include "expr/evaluate.h"
@@ -95,8 +96,11 @@ Relation StreamRunner::prepare(Relation rows, bool filters) const {
 template <class Step>
 std::optional<Relation> StreamRunner::transact(bool ends, Step step) {
   if (!matcher_) return std::nullopt;
-  matcher_->tidy(clock_.runs());
-  waiting_.tidy();
+  {
+    const Deadline none;  // compacting cannot be taken back
+    matcher_->tidy(clock_.runs());
+    waiting_.tidy();
+  }
   const StreamClock clock = clock_;
   late_.clear();
   try {
@@ -195,6 +199,7 @@ void StreamRunner::noteLate(const Relation& rows, std::span<const RowId> late, b
 
 void StreamRunner::continueFrom(StreamRunner& old, const std::function<Relation(const Relation&)>& convert) {
   if (!matcher_) return;
+  const Deadline none;  // this compacts the old one, which cannot be taken back
   for (size_t i = 0; i < layout_.partitionBy.size(); ++i)
     checkSameBits(*old.plan_.recognize->partitionBy[i], *plan_.recognize->partitionBy[i]);
   if (!sortKeys_.empty()) checkSameBits(*old.sortKeys_[0].value, *sortKeys_[0].value);

@@ -1,6 +1,7 @@
 // Window functions.
 #include <algorithm>
 
+#include "core/deadline.h"
 #include "core/text.h"
 #include "exec/frame_aggregate.h"
 #include "exec/operators.h"
@@ -62,7 +63,10 @@ class WindowRunner {
     Buffer<T> values(ordered_.size());
     for (size_t i = 0; i + 1 < bounds_.size(); ++i) {
       const RowRange partition{bounds_[i], bounds_[i + 1]};
-      for (RowId row = partition.begin; row < partition.end; ++row) values[row] = valueAt(row, partition);
+      for (RowId row = partition.begin; row < partition.end; ++row) {
+        Deadline::spend(1);
+        values[row] = valueAt(row, partition);
+      }
     }
     return values;
   }
@@ -74,6 +78,7 @@ class WindowRunner {
     for (const plan::SortKey& key : op_.orderBy) {
       const ColumnPtr column = evaluate(*key.value, ordered_, context_);
       for (RowId row = 1; row < ordered_.size(); ++row) {
+        Deadline::spend(1);
         const Value a = (*column)[row - 1];
         const Value b = (*column)[row];
         const bool same =
@@ -190,7 +195,9 @@ class WindowRunner {
 Selection inverseOf(const RowIds& order) {
   if (order.empty()) return nullptr;
   RowIds inverse(order.size());
-  for (RowId place = 0; place < order.size(); ++place) inverse[order[place]] = place;
+  inTimedSlices(order.size(), [&](RowId begin, RowId end) {
+    for (RowId place = begin; place < end; ++place) inverse[order[place]] = place;
+  });
   return share(std::move(inverse));
 }
 

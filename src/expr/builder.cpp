@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "core/deadline.h"
 #include "core/limits.h"
 
 namespace rowrex {
@@ -15,6 +16,7 @@ int64_t ExprBuilder::now() {
 }
 
 const Expr* ExprBuilder::constant(Type type, Value value, Span span) {
+  Deadline::spend(16);
   return &exprs_.emplace_back(Expr{.op = Expr::Op::Constant, .type = type, .span = span, .constant = value});
 }
 
@@ -29,6 +31,7 @@ const Expr* ExprBuilder::column(ColumnId id, Type type, Span span) {
 
 const Expr* ExprBuilder::lateCall(std::string_view name, Body body, Type type, Exprs arguments, Span span,
                                   const void* data) {
+  Deadline::spend(16 + arguments.size());
   Expr expr{.op = Expr::Op::Call,
             .type = type,
             .span = span,

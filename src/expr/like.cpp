@@ -2,6 +2,7 @@
 // take, the latest can too. So the cost is at most the product of the two lengths.
 #include "expr/like.h"
 
+#include "core/deadline.h"
 #include "core/text.h"
 
 namespace rowrex {
@@ -22,6 +23,7 @@ bool matchesLike(std::string_view text, std::string_view pattern, std::string_vi
   size_t textAtWildcard = 0;
   size_t afterWildcard = std::string_view::npos;
   while (inText < text.size() || inPattern < pattern.size()) {
+    Deadline::spend(1);
     const bool escaped = !escape.empty() && pattern.substr(inPattern).starts_with(escape);
     const size_t symbolAt = inPattern + (escaped ? escape.size() : 0);
     const std::string_view symbol = pattern.substr(symbolAt, skipCodePoints(pattern, symbolAt, 1) - symbolAt);

@@ -12,6 +12,7 @@
 
 #include <ranges>
 
+#include "core/deadline.h"
 #include "core/limits.h"
 #include "core/text.h"
 #include "pattern/fragment.h"
@@ -50,6 +51,7 @@ class NfaBuilder {
   }
 
   StateId buildPart(const Pattern& pattern, StateId next) {
+    Deadline::spend(2);
     // Repeats of `()` add no state, so the visits need a bound of their own.
     if (++visits_ > kMaxNfaStates * 8) refuseLargePattern(whole_);
     switch (pattern.op) {

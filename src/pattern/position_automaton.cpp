@@ -9,6 +9,7 @@
 
 #include <algorithm>
 
+#include "core/deadline.h"
 #include "core/limits.h"
 
 namespace rowrex {
@@ -61,6 +62,7 @@ class Closure {
   };
 
   bool visitFirst(StateId id, uint32_t opened) {
+    Deadline::spend(1);
     if (++steps_ > kMaxClosureSteps) refuseLargePattern(nfa_.states[0].span);
     if (opened == visits_.size()) visits_.emplace_back(nfa_.states.size());
     return std::exchange(visits_[opened][id], search_) != search_;

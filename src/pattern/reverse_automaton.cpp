@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/deadline.h"
+
 namespace rowrex {
 
 void ReverseAutomaton::SparseSet::add(uint32_t member) {
@@ -28,6 +30,7 @@ ReverseAutomaton::ReverseAutomaton(const PositionAutomaton& automaton, size_t va
       jumpSources_(automaton.size()),
       positionsOfVariable_(variables) {
   for (PositionId id = PositionAutomaton::kFirstTaking; id < automaton.size(); ++id) {
+    Deadline::spend(4 + automaton.successors(id).size());
     positionsOfVariable_[automaton[id].variable].add(id);
     if (automaton.accepts(id, false)) insertMember(acceptingAlways_.data(), id);
     if (automaton.accepts(id, true)) insertMember(acceptingAtEnd_.data(), id);

@@ -1,5 +1,7 @@
 #include "syntax/parse_attempt.h"
 
+#include "core/deadline.h"
+
 namespace rowrex {
 namespace {
 
@@ -8,11 +10,19 @@ struct Stop : std::exception {};
 std::vector<std::unique_ptr<antlr4::Token>> copies(const std::vector<antlr4::CommonToken>& tokens) {
   std::vector<std::unique_ptr<antlr4::Token>> result;
   result.reserve(tokens.size());
-  for (const antlr4::CommonToken& token : tokens) result.push_back(std::make_unique<antlr4::CommonToken>(token));
+  for (const antlr4::CommonToken& token : tokens) {
+    Deadline::spend(8);
+    result.push_back(std::make_unique<antlr4::CommonToken>(token));
+  }
   return result;
 }
 
 }  // namespace
+
+void ParseAttempt::TimedStream::consume() {
+  Deadline::spend(64);
+  CommonTokenStream::consume();
+}
 
 ParseAttempt::ParseAttempt(const Grammar& grammar, const std::vector<antlr4::CommonToken>& tokens,
                            antlr4::atn::PredictionMode mode)

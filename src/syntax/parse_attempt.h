@@ -23,11 +23,16 @@ class ParseAttempt : private antlr4::BaseErrorListener {
   const Stuck& stuck() const { return stuck_; }
 
  private:
+  struct TimedStream : antlr4::CommonTokenStream {
+    using CommonTokenStream::CommonTokenStream;
+    void consume() override;
+  };
+
   void syntaxError(antlr4::Recognizer* recognizer, antlr4::Token* offending, size_t line, size_t column,
                    const std::string& message, std::exception_ptr cause) override;
 
   antlr4::ListTokenSource source_;
-  antlr4::CommonTokenStream stream_;
+  TimedStream stream_;
   std::unique_ptr<antlr4::Parser> parser_;
   antlr4::ParserRuleContext* tree_ = nullptr;
   Stuck stuck_;

@@ -1,5 +1,6 @@
 #include "syntax/tokens.h"
 
+#include "core/deadline.h"
 #include "core/limits.h"
 #include "core/text.h"
 
@@ -23,6 +24,7 @@ bool endsValue(const Grammar& grammar, size_t type) {
 Tokens::Tokens(std::string_view text, const Grammar& grammar)
     : grammar_(grammar), input_(checkedLength(text)), lexer_(grammar.makeLexer(&input_)) {
   do {
+    Deadline::spend(32);
     const auto token = lexer_->nextToken();
     antlr4::CommonToken& added = tokens_.emplace_back(static_cast<const antlr4::CommonToken&>(*token));
     if (added.getType() == grammar.word) added.setType(grammar.tokenTypeOf(asciiUpper(added.getText())));
@@ -55,6 +57,7 @@ void refuseDeepNesting(Span span) {
 }
 
 Span spanOf(const antlr4::Token& token) {
+  Deadline::spend(16);  // each node of a syntax tree comes by here
   return {static_cast<int32_t>(token.getStartIndex()), static_cast<int32_t>(token.getStopIndex() + 1)};
 }
 

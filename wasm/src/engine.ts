@@ -22,6 +22,7 @@ import {
   checkQueryText,
   functionRules,
   limitRules,
+  MOST_MEMORY_MIB,
   queryRules,
   readRules,
 } from './options.js';
@@ -38,7 +39,9 @@ import type { Trace, TraceOptions } from './trace-types.js';
 import { type TranslateOptions, translateRules } from './translate.js';
 import type {
   AggregateSpec,
+  EngineOptions,
   FunctionSpec,
+  MemoryUsage,
   Params,
   QueryOptions,
   ReadOptions,
@@ -65,13 +68,15 @@ function checkQuery(text: string, options: QueryOptions, rules = queryRules): vo
 export class Engine {
   /** Translates filter text for pyarrow and PostgreSQL. */
   readonly filter: FilterTranslator;
-  readonly #host = new Host();
+  readonly #host: Host;
   readonly #module: Module;
   readonly #core: CoreEngine;
   readonly #reader: ResultReader;
 
   /** @internal */
-  constructor(module: Module) {
+  constructor(module: Module, { memoryMiB = MOST_MEMORY_MIB }: EngineOptions) {
+    if (memoryMiB < MOST_MEMORY_MIB) module.limitMemory(memoryMiB);
+    this.#host = new Host(module.millisecondsLeft);
     this.filter = new FilterTranslator(module);
     this.#module = module;
     this.#reader = new ResultReader(module);
@@ -218,6 +223,11 @@ export class Engine {
   defineAggregate<State>(name: string, spec: AggregateSpec<State>): void {
     checkOptions(spec, aggregateRules, "an aggregate's definition", ['args', 'returns', 'init', 'step']);
     this.#define(name, spec, true);
+  }
+
+  /** What the engine holds in its own memory: tables, streams and cached queries. Results are not in there. */
+  memoryUsage(): MemoryUsage {
+    return { usedBytes: this.#module.usedBytes(), heapBytes: this.#module.HEAPU8.length };
   }
 
   #define(name: string, spec: FunctionSpec | AggregateSpec, isAggregate: boolean): void {

@@ -1,16 +1,20 @@
 // The functions of `rowrex`, wherever its binary comes from.
 import { Engine } from './engine.js';
 import { instantiate } from './instantiate.js';
+import { checkOptions, engineRules } from './options.js';
 import { Table } from './table.js';
-import type { Data, QueryOptions, Row } from './types.js';
+import type { Data, EngineOptions, QueryOptions, Row } from './types.js';
 
 export interface Entry {
-  createEngine(): Promise<Engine>;
+  createEngine(options?: EngineOptions): Promise<Engine>;
   matchRecognize<R = Row>(sql: string, data: Data, options?: QueryOptions): Promise<R[]>;
 }
 
 export function entryWith(compile: () => Promise<WebAssembly.Module>): Entry {
-  const createEngine = async (): Promise<Engine> => new Engine(await instantiate(await compile()));
+  async function createEngine(options: EngineOptions = {}): Promise<Engine> {
+    checkOptions(options, engineRules, 'the options');
+    return new Engine(await instantiate(await compile()), options);
+  }
   let sharedEngine: Promise<Engine> | undefined;
   return {
     createEngine,

@@ -1,3 +1,4 @@
+import { clipped } from './arguments.js';
 import { unwrap } from './boundary.js';
 import type { FilterTarget, Module } from './module.js';
 import { checkOptions, checkQueryText, type Rules, readRules } from './options.js';
@@ -108,6 +109,6 @@ export class FilterTranslator {
 
   #translate(filter: string, target: FilterTarget, { types = {} }: FilterOptions): string {
     checkQueryText(filter, 'filter');
-    return unwrap(this.#module.translateFilter(filter, target, Object.entries(types).flat()));
+    return unwrap(this.#module.translateFilter(clipped(filter), target, Object.entries(types).flat()));
   }
 }

@@ -1,5 +1,6 @@
 import { Exceptions } from './boundary.js';
 import { builtIns } from './built-ins.js';
+import { clock } from './clock.js';
 import { isDate } from './encode.js';
 import { describeValue } from './errors.js';
 import type { HostCall } from './module.js';
@@ -27,6 +28,8 @@ export class Host {
   readonly #definitions = new Map<string, FunctionSpec | AggregateSpec>();
   readonly #runs: Run[] = [];
 
+  constructor(private readonly millisecondsLeft: () => number) {}
+
   define(name: string, spec: FunctionSpec | AggregateSpec): void {
     this.#definitions.set(name, spec);
   }
@@ -43,6 +46,7 @@ export class Host {
 
   readonly call: HostCall = (callee, name, args) => {
     const run = this.#runs.at(-1) as Run;
+    clock.millisecondsLeft = this.millisecondsLeft;
     try {
       if (callee === 0) return toCore(builtIns[name]?.(...args));
       const spec = this.#definitions.get(name);

@@ -14,12 +14,17 @@ export function failedToLoad(cause: unknown): never {
   );
 }
 
+/** The glue never checks what `malloc` returns, so it gets one that throws. See wasm/heap.cpp. */
+const withSafeMalloc = ({ exports }: WebAssembly.Instance): WebAssembly.Instance => ({
+  exports: { ...exports, malloc: exports.allocateOrThrow as WebAssembly.ExportValue },
+});
+
 /** Starts the core with a memory of its own. */
 export function instantiate(compiled: WebAssembly.Module): Promise<Module> {
   return new Promise<Module>((resolve, reject) => {
     link({
       instantiateWasm: (imports, receive) =>
-        void WebAssembly.instantiate(compiled, imports).then(receive).catch(reject),
+        void WebAssembly.instantiate(compiled, imports).then(withSafeMalloc).then(receive).catch(reject),
     }).then(resolve, reject);
   }).catch(failedToLoad);
 }

@@ -170,6 +170,10 @@ export interface Module {
   readonly HEAPU8: Uint8Array<ArrayBuffer>;
   takeFailure(): { error: string };
   releaseResult(): void;
+  /** Until the running query's timeout; infinite without one. */
+  millisecondsLeft(): number;
+  limitMemory(mebibytes: number): void;
+  usedBytes(): number;
   Draft: new () => CoreDraft;
   Engine: new (call: HostCall) => CoreEngine;
 }

@@ -16,6 +16,16 @@ const TIME_RANGE_MS = 10_000_000 * 86_400_000;
 const isTime = (value: unknown): boolean =>
   (value instanceof Date || typeof value === 'number') && Math.abs(value.valueOf()) <= TIME_RANGE_MS;
 
+/** All that 32-bit WebAssembly can address. */
+export const MOST_MEMORY_MIB = 4096;
+
+export const engineRules: Rules = {
+  memoryMiB: [
+    `a whole number from 16 to ${MOST_MEMORY_MIB}`,
+    (value) => Number.isInteger(value) && (value as number) >= 16 && (value as number) <= MOST_MEMORY_MIB,
+  ],
+};
+
 export const readRules: Rules = {
   types: ['an object of type names', (value) => isRecord(value) && Object.values(value).every(isString)],
   dateOrder: ["'dmy', 'mdy' or 'ymd'", (value) => value === 'dmy' || value === 'mdy' || value === 'ymd'],

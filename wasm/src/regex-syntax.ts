@@ -37,7 +37,7 @@ const CLASS = String.raw`\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]`;
 const OUTSIDE_CLASS = new RegExp(String.raw`${ESCAPE}|${CLASS}|\{\d+(?:,\d*)?\}|\(\?[a-z-]+[:)]|\(\?P<|.`, 'gsuy');
 const INSIDE_CLASS = new RegExp(String.raw`${ESCAPE}|\[:\w+:\]|&&|.`, 'gsu');
 
-const literal = (text: string): string =>
+export const literal = (text: string): string =>
   Array.from(text, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`).join('');
 
 /** `negated` is for `\P`. */

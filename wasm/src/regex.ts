@@ -1,5 +1,8 @@
 // SQL's regular expression functions. Positions count code points from 1.
+import { checkTime, clock } from './clock.js';
+import { Backtracker, isAstral } from './regex-backtracker.js';
 import { compileRegex } from './regex-syntax.js';
+import { quickLength, type RegexTree, treeOf } from './regex-tree.js';
 
 const MAX_CACHED = 256;
 /** As kMaxValueBytes in the core. */
@@ -7,16 +10,21 @@ const MAX_RESULT_LENGTH = 2 ** 28;
 
 interface Compiled {
   regex: RegExp;
-  groups: number;
+  tree: RegexTree;
+  /** Up to this length, no text takes `regex` long. */
+  quickLength: number;
+  backtracker?: Backtracker;
 }
+
+type Searcher = Pick<RegExp, 'exec' | 'lastIndex'>;
 
 const cache = new Map<string, Compiled | SyntaxError>();
 
 function compile(pattern: string): Compiled | SyntaxError {
   try {
     const regex = compileRegex(pattern);
-    // An empty alternative always matches, and a match has a place for every group.
-    return { regex, groups: (new RegExp(`|${regex.source}`, 'u').exec('') as RegExpExecArray).length - 1 };
+    const tree = treeOf(regex);
+    return { regex, tree, quickLength: quickLength(tree) };
   } catch (error) {
     // JavaScript's own message starts with the rewritten pattern, which the user never saw.
     const reason = (error as Error).message.split(': ').at(-1);
@@ -24,8 +32,8 @@ function compile(pattern: string): Compiled | SyntaxError {
   }
 }
 
-/** Ready to search from the start, and known to have the group. */
-function compiled(pattern: string, group = 0): Compiled {
+/** Known to have the group. */
+function compiled(pattern: string, group: number): Compiled {
   let entry = cache.get(pattern);
   if (entry === undefined) {
     if (cache.size === MAX_CACHED) cache.delete(cache.keys().next().value as string);
@@ -33,25 +41,43 @@ function compiled(pattern: string, group = 0): Compiled {
     cache.set(pattern, entry);
   }
   if (entry instanceof SyntaxError) throw entry;
-  if (group < 0 || group > entry.groups) throw new RangeError(`the regular expression has no group ${group}`);
-  entry.regex.lastIndex = 0;
+  if (group < 0 || group > entry.tree.groups) throw new RangeError(`the regular expression has no group ${group}`);
   return entry;
 }
 
-const isAstral = (text: string, index: number): boolean => (text.codePointAt(index) ?? 0) > 0xffff;
+/** Ready to search the text from its start. */
+function searcherFor(text: string, pattern: string, group = 0): Searcher {
+  const entry = compiled(pattern, group);
+  let searcher: Searcher = entry.regex;
+  if (text.length > entry.quickLength && clock.millisecondsLeft() < Infinity)
+    searcher = entry.backtracker ??= new Backtracker(entry.tree, entry.regex.ignoreCase);
+  searcher.lastIndex = 0;
+  return searcher;
+}
+
+/** The index that lies so many characters into the text, and how many it has before that. It stops at `end`. */
+function advance(text: string, characters: number, end = text.length): { index: number; passed: number } {
+  let [index, passed] = [0, 0];
+  for (; passed < characters && index < end; index += isAstral(text, index) ? 2 : 1) {
+    if (++passed % 65_536 === 0) checkTime();
+  }
+  return { index, passed };
+}
 
 /** As `exec`, which in V8 can find an empty match between the two halves of a character. */
-function nextMatch(text: string, { regex }: Compiled): RegExpExecArray | null {
+function nextMatch(text: string, regex: Searcher): RegExpExecArray | null {
   let match = regex.exec(text);
   for (; match !== null && isAstral(text, match.index - 1); match = regex.exec(text)) regex.lastIndex = match.index + 1;
   return match;
 }
 
 /** As `matchAll`, which would copy the regular expression for every text. */
-function* matchesOf(text: string, entry: Compiled, from = 0): Generator<RegExpExecArray> {
-  entry.regex.lastIndex = from;
-  for (let match = nextMatch(text, entry); match !== null; match = nextMatch(text, entry)) {
-    if (match[0] === '') entry.regex.lastIndex += isAstral(text, match.index) ? 2 : 1;
+function* matchesOf(text: string, regex: Searcher, from = 0): Generator<RegExpExecArray> {
+  regex.lastIndex = from;
+  let count = 0;
+  for (let match = nextMatch(text, regex); match !== null; match = nextMatch(text, regex)) {
+    if (match[0] === '') regex.lastIndex += isAstral(text, match.index) ? 2 : 1;
+    if (++count % 1024 === 0) checkTime();
     yield match;
   }
 }
@@ -76,16 +102,17 @@ function expand(replacement: string, match: RegExpExecArray): string {
   );
 }
 
-const extract = (text: string, pattern: string, group = 0) => nextMatch(text, compiled(pattern, group))?.[group];
+const extract = (text: string, pattern: string, group = 0) =>
+  nextMatch(text, searcherFor(text, pattern, group))?.[group];
 
 export const regexFunctions = {
-  regexp_like: (text: string, pattern: string) => nextMatch(text, compiled(pattern)) !== null,
+  regexp_like: (text: string, pattern: string) => nextMatch(text, searcherFor(text, pattern)) !== null,
   regexp_extract: extract,
   regexp_substr: extract,
 
   regexp_extract_all(text: string, pattern: string, group = 0) {
     let length = 0;
-    return Array.from(matchesOf(text, compiled(pattern, group)), (match) => {
+    return Array.from(matchesOf(text, searcherFor(text, pattern, group)), (match) => {
       length += 16 + (match[group]?.length ?? 0);
       checkLength(length);
       return match[group];
@@ -93,20 +120,25 @@ export const regexFunctions = {
   },
 
   regexp_replace(text: string, pattern: string, replacement = '') {
-    let result = '';
+    const joined: string[] = [];
+    const pieces: string[] = [];
+    let length = 0;
     let end = 0;
-    for (const match of matchesOf(text, compiled(pattern))) {
-      result += text.slice(end, match.index) + expand(replacement, match);
+    for (const match of matchesOf(text, searcherFor(text, pattern))) {
+      const piece = text.slice(end, match.index) + expand(replacement, match);
       end = match.index + match[0].length;
-      checkLength(result.length);
+      length += piece.length;
+      checkLength(length);
+      // Millions of short strings would fill JavaScript's heap, which ends the process.
+      if (pieces.push(piece) === 4096) joined.push(pieces.splice(0).join(''));
     }
-    return result + text.slice(end);
+    return [...joined, ...pieces, text.slice(end)].join('');
   },
 
   regexp_split(text: string, pattern: string) {
     const parts: string[] = [];
     let end = 0;
-    for (const match of matchesOf(text, compiled(pattern))) {
+    for (const match of matchesOf(text, searcherFor(text, pattern))) {
       checkLength(16 * parts.push(text.slice(end, match.index)));
       end = match.index + match[0].length;
     }
@@ -115,18 +147,18 @@ export const regexFunctions = {
 
   regexp_count(text: string, pattern: string) {
     let count = 0;
-    for (const _ of matchesOf(text, compiled(pattern))) count++;
+    for (const _ of matchesOf(text, searcherFor(text, pattern))) count++;
     return count;
   },
 
   regexp_position(text: string, pattern: string, start: number | bigint = 1, occurrence: number | bigint = 1) {
     if (start < 1 || occurrence < 1) throw new RangeError('the start and the occurrence count from 1');
-    const entry = compiled(pattern);
-    const characters = Array.from(text);
-    if (start > characters.length) return -1;
+    const regex = searcherFor(text, pattern);
+    const from = advance(text, Number(start) - 1).index;
+    if (from === text.length) return -1;
     let seen = 0;
-    for (const { index } of matchesOf(text, entry, characters.slice(0, Number(start) - 1).join('').length)) {
-      if (++seen >= occurrence) return Array.from(text.slice(0, index)).length + 1;
+    for (const { index } of matchesOf(text, regex, from)) {
+      if (++seen >= occurrence) return advance(text, Infinity, index).passed + 1;
     }
     return -1;
   },

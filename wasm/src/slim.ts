@@ -1,11 +1,12 @@
 // `rowrex/slim`: the API without the binary, for hosts that serve it as a file or compile it ahead of time.
 import { Engine } from './engine.js';
 import { failedToLoad, instantiate } from './instantiate.js';
-import { checkOptions } from './options.js';
+import { checkOptions, engineRules } from './options.js';
+import type { EngineOptions } from './types.js';
 
 export * from './api.js';
 
-export interface SlimOptions {
+export interface SlimOptions extends EngineOptions {
   /** `rowrex/rowrex.wasm` of the same version: compiled, as bytes, as a response, or as the URL to fetch it from. */
   wasm: object | string;
 }
@@ -28,6 +29,6 @@ async function compile(wasm: unknown): Promise<WebAssembly.Module> {
  * @example await createEngine({ wasm: '/assets/rowrex.wasm' })
  */
 export async function createEngine(options: SlimOptions): Promise<Engine> {
-  checkOptions(options, { wasm: ['given', (value) => value !== undefined] }, 'the options', ['wasm']);
-  return new Engine(await instantiate(await Promise.resolve(options.wasm).then(compile).catch(failedToLoad)));
+  checkOptions(options, { ...engineRules, wasm: ['given', (value) => value !== undefined] }, 'the options', ['wasm']);
+  return new Engine(await instantiate(await Promise.resolve(options.wasm).then(compile).catch(failedToLoad)), options);
 }

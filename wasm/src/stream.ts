@@ -2,7 +2,7 @@
 import { queryTextOf, runOptionsOf } from './arguments.js';
 import { orThrow, unwrap } from './boundary.js';
 import { RunCatalog } from './catalog.js';
-import { inputError } from './errors.js';
+import { inputError, RowrexError } from './errors.js';
 import { type Host, Run } from './host.js';
 import { Loader } from './loader.js';
 import type { CoreEngine, CoreStream, Module } from './module.js';
@@ -73,13 +73,14 @@ const forgotten = new FinalizationRegistry<State>((state) => state.release());
 
 /**
  * A query over rows that arrive bit by bit. Made by {@link Engine.stream}. Each step gives the rows that no later input
- * could change. A step that throws leaves the stream as it was.
+ * could change. A step that throws leaves the stream as it was, unless it has run out of memory, which ends it.
  */
 export class Stream<R = Row> implements AsyncIterable<R> {
   readonly #parts: EngineParts;
   readonly #state: State;
   #empty: Result<R> | undefined;
   #isBusy = false;
+  #endedBy: RowrexError | undefined;
   #pipe: StreamPipe<R> | undefined;
 
   /** @internal */
@@ -176,7 +177,7 @@ export class Stream<R = Row> implements AsyncIterable<R> {
     const { core, run } = this.#state;
     const { module, host, reader } = this.#parts;
     this.#checkIdle();
-    if (!core) throw inputError('stream_ended', 'the stream has ended');
+    if (!core) throw this.#endedBy ?? inputError('stream_ended', 'the stream has ended');
     this.#isBusy = true;
     try {
       const address = host.during((exceptions) => orThrow(module, call(core), exceptions), run);
@@ -187,6 +188,13 @@ export class Stream<R = Row> implements AsyncIterable<R> {
       if (result.numRows === 0) this.#empty = result;
       this.#pipe?.send(result);
       return result;
+    } catch (error) {
+      // Memory can run out anywhere, even after the step has taken effect, so going on could lose matches.
+      if (error instanceof RowrexError && error.code === 'out_of_memory') {
+        this.#endedBy = error;
+        this.#state.release();
+      }
+      throw error;
     } finally {
       this.#isBusy = false;
       run.exceptions.clear();

@@ -58,6 +58,17 @@ export interface Limits {
   outputRows?: number;
 }
 
+export interface EngineOptions {
+  /** The most memory that the engine may take, from 16 to 4096, which is the default. */
+  memoryMiB?: number;
+}
+
+export interface MemoryUsage {
+  usedBytes: number;
+  /** What it has taken from the system. This never shrinks, but is used again. */
+  heapBytes: number;
+}
+
 export interface Progress {
   /** How many rows of a MATCH_RECOGNIZE's input the search has passed. */
   rowsDone: number;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/deadline.h"
 #include "expr/aggregates/fold.h"
 #include "expr/aggregates/rank_tree.h"
 #include "expr/registry.h"
@@ -63,6 +64,7 @@ class Ranking : public Collecting {
   }
 
   uint64_t keyOf(size_t index) const {
+    Deadline::spend(1);
     const Value value = row(index)[0];
     return isReal() ? orderedBits(value.real()) : static_cast<uint64_t>(value.cell) ^ kSignBit;
   }

@@ -1,5 +1,6 @@
 #include "expr/functions/support.h"
 
+#include "core/deadline.h"
 #include "core/limits.h"
 
 namespace rowrex {
@@ -31,6 +32,7 @@ std::vector<Value> argumentsOf(const Call& call) {
 std::u32string codePointsOf(std::string_view text) {
   std::u32string codePoints;
   for (const char c : text) {
+    Deadline::spend(1);
     const auto byte = static_cast<uint8_t>(c);
     if (isContinuationByte(c) && !codePoints.empty()) {
       codePoints.back() = codePoints.back() << 6 | (byte & 0x3F);

@@ -1,6 +1,7 @@
 // Cutting, joining and changing texts. Lengths and positions count code points.
 #include <algorithm>
 
+#include "core/deadline.h"
 #include "core/limits.h"
 #include "expr/functions/support.h"
 
@@ -76,6 +77,7 @@ Value trimSides(const Call& call, bool left, bool right) {
   const std::string_view unwanted = call.size() > 1 ? call[1].text() : kSpaces;
   // In UTF-8, one character's bytes never occur inside or across others.
   const auto isUnwanted = [&](std::string_view character) {
+    Deadline::spend(1 + unwanted.size() / 8);
     return unwanted.find(character) != std::string_view::npos;
   };
   while (left && !text.empty() && isUnwanted(firstOf(text, 1))) text.remove_prefix(skipCodePoints(text, 0, 1));
@@ -105,7 +107,10 @@ Value padSide(const Call& call, bool left) {
   const uint64_t period = countCodePoints(padding);
   checkValueSize(missing / period * padding.size());
   std::string filler;
-  for (uint64_t i = missing / period; i > 0; --i) filler += padding;
+  for (uint64_t i = missing / period; i > 0; --i) {
+    Deadline::spend(1 + padding.size() / 8);
+    filler += padding;
+  }
   filler += firstOf(padding, missing % period);
   return call.text(left ? filler.append(text) : filler.insert(0, text));
 }
@@ -130,6 +135,7 @@ Value translate(const Call& call) {
   const std::u32string to = codePointsOf(call[2].text());
   std::string text;
   for (const char32_t codePoint : codePointsOf(call[0].text())) {
+    Deadline::spend(1 + from.size());
     const size_t index = from.find(codePoint);
     if (index == std::u32string::npos) appendCodePoint(text, codePoint);
     if (index < to.size()) appendCodePoint(text, to[index]);

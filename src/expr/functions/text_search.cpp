@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/deadline.h"
 #include "core/limits.h"
 #include "expr/functions/support.h"
 
@@ -9,12 +10,36 @@ namespace rowrex {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
-/// Edit distance is quadratic, and nothing can interrupt it.
+/// Edit distance is quadratic.
 constexpr uint64_t kMaxDistanceSteps = 10'000'000;
+
+/// A search can compare the whole part at every place, so it goes by windows of this many places.
+size_t placesBetweenChecks(std::string_view part) { return 1 + (size_t{1} << 20) / (part.size() + 1); }
+
+size_t find(std::string_view text, std::string_view part, size_t from = 0) {
+  for (const size_t places = placesBetweenChecks(part); from + part.size() <= text.size(); from += places) {
+    const std::string_view window = text.substr(from, places + part.size());
+    const size_t found = window.find(part);
+    Deadline::spend(1 + (std::min(found, window.size() - part.size()) + 1) * part.size() / 8);
+    if (found != kNowhere) return from + found;
+  }
+  return kNowhere;
+}
+
+/// The last place before `end`.
+size_t findLast(std::string_view text, std::string_view part, size_t end) {
+  for (size_t from = 0; end > 0; end = from) {
+    from = end - std::min(end, placesBetweenChecks(part));
+    const size_t found = text.substr(from, end - from - 1 + part.size()).rfind(part);
+    Deadline::spend(1 + (end - from - (found != kNowhere ? found : 0)) * part.size() / 8);
+    if (found != kNowhere) return from + found;
+  }
+  return kNowhere;
+}
 
 Value startsWith(const Call& call) { return Value::ofBoolean(call[0].text().starts_with(call[1].text())); }
 Value endsWith(const Call& call) { return Value::ofBoolean(call[0].text().ends_with(call[1].text())); }
-Value contains(const Call& call) { return Value::ofBoolean(call[0].text().find(call[1].text()) != kNowhere); }
+Value contains(const Call& call) { return Value::ofBoolean(find(call[0].text(), call[1].text()) != kNowhere); }
 
 Value position(const Call& call) {
   const std::string_view text = call[0].text();
@@ -22,9 +47,9 @@ Value position(const Call& call) {
   const int64_t occurrence = call.size() > 2 ? call[2].integer() : 1;
   if (occurrence == 0) return invalid(call, "occurrences count from 1, or from -1 at the end");
   if (part.empty()) return Value::ofInteger(1);
-  size_t found = occurrence > 0 ? text.find(part) : text.rfind(part);
+  size_t found = occurrence > 0 ? find(text, part) : findLast(text, part, text.size());
   for (uint64_t more = magnitudeOf(occurrence) - 1; more > 0 && found != kNowhere; --more) {
-    found = occurrence > 0 ? text.find(part, found + 1) : (found > 0 ? text.rfind(part, found - 1) : kNowhere);
+    found = occurrence > 0 ? find(text, part, found + 1) : findLast(text, part, found);
   }
   return Value::ofInteger(found == kNowhere ? 0 : static_cast<int64_t>(countCodePoints(text.substr(0, found))) + 1);
 }
@@ -39,7 +64,7 @@ class Splitter {
   std::string_view rest() const { return rest_; }
   std::string_view next() {
     const std::string_view part =
-        rest_.substr(0, delimiter_.empty() ? skipCodePoints(rest_, 0, 1) : rest_.find(delimiter_));
+        rest_.substr(0, delimiter_.empty() ? skipCodePoints(rest_, 0, 1) : find(rest_, delimiter_));
     done_ = part.size() == rest_.size();
     if (!done_) rest_.remove_prefix(part.size() + delimiter_.size());
     return part;
@@ -96,6 +121,7 @@ Value editDistance(const Call& call) {
   Buffer<uint32_t> distances(b.size() + 1);
   std::iota(distances.begin(), distances.end(), 0);
   for (const char32_t character : a) {
+    Deadline::spend(b.size());
     uint32_t diagonal = distances[0]++;
     for (size_t i = 1; i <= b.size(); ++i) {
       const uint32_t replaced = diagonal + (character == b[i - 1] ? 0 : 1);

@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+#include "core/deadline.h"
+
 namespace rowrex {
 namespace {
 
@@ -183,6 +185,7 @@ uint64_t StreamMatcher::held() {
 }
 
 void StreamMatcher::rollBack() {
+  holdsSlowTexts_ = Deadline::millisecondsLeft() < 0;
   output_.reset();
   batch_.clear();
   matcher_.workspace() = matcher_.makeWorkspace();
@@ -193,7 +196,7 @@ void StreamMatcher::rollBack() {
 }
 
 void StreamMatcher::tidy(bool hasClock) {
-  if (partitions_.isWorthCompacting())
+  if (std::exchange(holdsSlowTexts_, false) || partitions_.isWorthCompacting())
     compact(!keepsEveryKey_, hasClock || !layout_.isOrdered ? 0 : kSpareKeysWithoutClock);
 }
 

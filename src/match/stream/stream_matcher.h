@@ -50,6 +50,8 @@ class StreamMatcher {
   uint32_t lookBack_ = 0;
   bool keepsEveryKey_ = false;
   bool ignoresTrailingRows_ = true;
+  /// The store keeps a refused step's texts until it is compacted, and conditions would be tried on them again.
+  bool holdsSlowTexts_ = false;
 
   Partitions partitions_;
   RowSymbols symbols_;

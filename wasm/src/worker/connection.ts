@@ -1,6 +1,7 @@
 // Sends requests to a worker one at a time. A query cannot be interrupted, so an abort ends the worker, and the next
 // request starts another and gives it back what the last one held.
 import { inputError, RowrexError } from '../errors.js';
+import type { EngineOptions } from '../types.js';
 import { cloning, type Handle, type Request } from './protocol.js';
 import { type Call, Session, type Spawn, type Waiting } from './session.js';
 
@@ -17,7 +18,10 @@ export class Connection {
   #session?: Session;
   #isTerminated = false;
 
-  constructor(private readonly spawn: Spawn) {}
+  constructor(
+    private readonly spawn: Spawn,
+    private readonly options: EngineOptions = {},
+  ) {}
 
   call(call: Call): Promise<unknown> {
     const { request, signal, recipes = [] } = call;
@@ -74,7 +78,7 @@ export class Connection {
   async #newSession(): Promise<Session> {
     const session = new Session(this.spawn);
     this.#session = session;
-    await session.start(this.#definitions.values()).catch((error) => {
+    await session.start(this.options, this.#definitions.values()).catch((error) => {
       session.end(error);
       throw error;
     });

@@ -2,14 +2,24 @@
 import type { Automata, AutomataOptions } from '../automata-types.js';
 import type { Explanation } from '../explanation.js';
 import type { DnfOptions, DnfTuple, FilterOptions, ParameterizedPsql, PsqlOptions } from '../filter.js';
-import { checkOptions, queryRules } from '../options.js';
+import { checkOptions, engineRules, queryRules } from '../options.js';
 import type { Partitions } from '../partitions.js';
 import type { RefreshOptions, RefreshPlan } from '../refresh.js';
 import type { Result } from '../result.js';
 import type { StreamOptions } from '../stream-options.js';
 import type { Trace, TraceOptions } from '../trace-types.js';
 import type { TranslateOptions } from '../translate.js';
-import type { AggregateSpec, FunctionSpec, Params, QueryOptions, ReadOptions, Row, SourceData } from '../types.js';
+import type {
+  AggregateSpec,
+  EngineOptions,
+  FunctionSpec,
+  MemoryUsage,
+  Params,
+  QueryOptions,
+  ReadOptions,
+  Row,
+  SourceData,
+} from '../types.js';
 import { callOf, definitionOf, type Role } from './arguments.js';
 import { Connection } from './connection.js';
 import { cloning, type TableShape } from './protocol.js';
@@ -142,6 +152,10 @@ export class WorkerEngine {
     this.#connection.terminate();
   }
 
+  memoryUsage(): Promise<MemoryUsage> {
+    return this.#call('memoryUsage');
+  }
+
   [Symbol.dispose](): void {
     this.terminate();
   }
@@ -157,7 +171,7 @@ export class WorkerEngine {
 
 export interface WorkerApi {
   /** Starts a worker with an engine in it. */
-  createEngine(): Promise<WorkerEngine>;
+  createEngine(options?: EngineOptions): Promise<WorkerEngine>;
   /** Runs a query over one table, under whatever name the query uses, in a worker that all such calls share. */
   matchRecognize<R = Row>(sql: string, data: WorkerData, options?: QueryOptions & Abortable): Promise<R[]>;
 }
@@ -166,8 +180,9 @@ export interface WorkerApi {
 export function workerApi(spawn: Spawn): WorkerApi {
   const shared = new Connection(spawn);
   return {
-    async createEngine() {
-      const connection = new Connection(spawn);
+    async createEngine(options = {}) {
+      checkOptions(options, engineRules, 'the options');
+      const connection = new Connection(spawn, { ...options });
       await connection.open();
       return new WorkerEngine(connection);
     },

@@ -1,6 +1,7 @@
 import { Exceptions } from '../boundary.js';
 import { compileEmbedded } from '../embedded.js';
 import { RowrexError } from '../errors.js';
+import type { EngineOptions } from '../types.js';
 import { cloning, type Handle, type Reply, type Request, unpack, workerFailed } from './protocol.js';
 
 export interface Thread {
@@ -47,10 +48,10 @@ export class Session {
     return this.#started !== undefined && !this.#endedBy;
   }
 
-  async start(definitions: Iterable<Request>): Promise<void> {
+  async start(options: EngineOptions, definitions: Iterable<Request>): Promise<void> {
     const compiled = compileEmbedded();
     [this.#started] = await Promise.all([this.#thread.catch((cause) => Promise.reject(workerFailed(cause))), compiled]);
-    await this.send({ request: { target: 0, method: 'start', args: [await compiled] } });
+    await this.send({ request: { target: 0, method: 'start', args: [await compiled, options] } });
     for (const request of definitions) await this.send({ request });
   }
 

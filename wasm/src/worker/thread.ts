@@ -4,6 +4,7 @@ import { Engine } from '../engine.js';
 import { inputError, RowrexError } from '../errors.js';
 import { instantiate } from '../instantiate.js';
 import { Table } from '../table.js';
+import type { EngineOptions } from '../types.js';
 import {
   type Handle,
   type Packed,
@@ -56,8 +57,10 @@ async function argumentsOf({ method, args, tables = [], callbacks = [] }: Reques
 
 async function perform(request: Request): Promise<unknown> {
   const { target, method, keepAs } = request;
-  if (method === 'start')
-    return void objects.set(0, new Engine(await instantiate(request.args[0] as WebAssembly.Module)));
+  if (method === 'start') {
+    const [compiled, options] = request.args as [WebAssembly.Module, EngineOptions];
+    return void objects.set(0, new Engine(await instantiate(compiled), options));
+  }
   if (method === 'release') {
     (objects.get(target) as { dispose?(): void } | undefined)?.dispose?.();
     return void objects.delete(target);
