@@ -6,12 +6,13 @@ import { checkHeader, HEAD_LINES, type Layout, layoutOf, likelyDecimalMark } fro
 import { plainBlock } from './csv-plain.js';
 import { type CsvRecord, isBlank, recordsOf } from './csv-records.js';
 import { checkTextSize, fileError } from './errors.js';
-import { countLines, type Lines, withLineFeeds } from './lines.js';
+import { countLines, type Lines, partsOf, withLineFeeds } from './lines.js';
 import type { FileOptions } from './options.js';
 import type { TextReader } from './text.js';
 
 /** An open quote is read again with every further run of lines until it is this long, and then each time it doubles. */
 const SHORT_CELL = 1 << 20;
+const PART_BYTES = 1 << 12;
 
 const cellCount = (count: number): string => `${count} cell${count === 1 ? '' : 's'}`;
 
@@ -50,19 +51,29 @@ export class CsvReader implements TextReader {
   }
 
   add(lines: Lines): void {
+    if (this.#addPlain(lines)) return;
+    // An odd row should take few plain ones to the parser with it. But a stream's head is judged by all that has come,
+    // and a long open cell would be read again for each part.
+    if ((this.inBatches && !this.#layout) || this.#unread.length > PART_BYTES) this.#parse(lines);
+    else for (const part of partsOf(lines, PART_BYTES)) if (!this.#addPlain(part)) this.#parse(part);
+  }
+
+  #addPlain(lines: Lines): boolean {
     const layout = this.#layout;
     const mayBePlain = layout && this.#unread === '' && !this.options.footer && this.options.quotes !== false;
     const block = mayBePlain ? plainBlock(lines.bytes, layout.delimiter, layout.names.length) : undefined;
-    if (block) {
-      noteLine(this.#origin, this.#rows, this.#line);
-      this.#line += rowsInBlock(block);
-      this.#addBlock(block);
-      return;
-    }
+    if (!block) return false;
+    noteLine(this.#origin, this.#rows, this.#line);
+    this.#line += rowsInBlock(block);
+    this.#addBlock(block);
+    return true;
+  }
+
+  #parse(lines: Lines): void {
     this.#unread += withLineFeeds(lines.text);
     checkTextSize(this.#unread.length, `a quoted cell, from line ${this.#line} on,`, this.options);
     if (this.#unread.length < this.#retryAtLength) return;
-    if (!layout) this.#findLayout(false);
+    if (!this.#layout) this.#findLayout(false);
     if (this.#layout) this.#readRecords(this.#layout);
     this.#retryAtLength = this.#unread.length > SHORT_CELL ? this.#unread.length * 2 : 0;
   }

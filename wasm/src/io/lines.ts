@@ -9,6 +9,7 @@ const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
 
 const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** One text, also as UTF-8. It ends with a line end. */
 export interface Lines {
@@ -23,6 +24,15 @@ export function countLines(text: string): number {
   let count = 0;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
   return count;
+}
+
+/** Shorter runs, each of at least `size` bytes but for the last. */
+export function* partsOf({ bytes }: Lines, size: number): Generator<Lines> {
+  for (let start = 0; start < bytes.length; ) {
+    const part = bytes.subarray(start, bytes.indexOf(LINE_FEED, start + size) + 1 || bytes.length);
+    yield { bytes: part, text: decoder.decode(part) };
+    start += part.length;
+  }
 }
 
 /** After the last line end, unless that is a carriage return to which a line feed may yet be added. */
