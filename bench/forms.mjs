@@ -28,10 +28,11 @@ export function pushesOf(columns, size) {
 
 /**
  * @param {import('rowrex').Engine} engine @param {string} sql @param {object[]} pushes
- * @param {'toColumns' | 'toArray'} read @returns {number} the rows given
+ * @param {'toColumns' | 'toArray'} read @param {import('rowrex').StreamOptions} [options]
+ * @returns {number} the rows given
  */
-export function streamThrough(engine, sql, pushes, read) {
-  const running = engine.stream(sql);
+export function streamThrough(engine, sql, pushes, read, options = {}) {
+  const running = engine.stream(sql, options);
   let rows = 0;
   for (let index = 0; index <= pushes.length; index++) {
     const result = index < pushes.length ? running.push(pushes[index]) : running.end();

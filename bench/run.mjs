@@ -10,6 +10,7 @@ import { dataCliffs, spellings, wideRows } from './cliffs.mjs';
 import { arrowInput, files } from './files.mjs';
 import { filters } from './filters.mjs';
 import { growth } from './growth.mjs';
+import { hamelin } from './hamelin.mjs';
 import { byHand, interfaces, largePatterns, windowPatterns } from './matching.mjs';
 import { operators } from './operators.mjs';
 import { size, startUp } from './package.mjs';
@@ -33,6 +34,7 @@ const sections = {
   streams,
   failingStreams,
   streamMemory,
+  hamelin,
   filters,
   files,
   arrowInput,

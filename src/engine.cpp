@@ -8,6 +8,7 @@
 #include "core/excerpt.h"
 #include "core/text.h"
 #include "explain.h"
+#include "expr/clock.h"
 #include "plan/binder.h"
 #include "plan/pushdown.h"
 #include "plan/special_calls.h"
@@ -52,7 +53,14 @@ nlohmann::json Engine::explain(const QueryText& text, Catalog& catalog, RunOptio
   const Deadline deadline(options.timeoutMs);
   RunContext context(host_, std::move(options));
   const auto query = compile(text);
-  return explanationOf(*bind(*query, catalog, context), text.text);
+  nlohmann::json explanation = explanationOf(*bind(*query, catalog, context), text.text);
+  explanation["readsClock"] = false;
+  try {
+    bindStatement(*query, catalog, userFunctions_.registry(), context.host(), kNoClock);
+  } catch (const Error&) {
+    explanation["readsClock"] = true;  // all else has just been bound without error
+  }
+  return explanation;
 }
 
 std::string Engine::translate(const QueryText& text, Catalog& catalog, RunOptions options, trino::IsFlat isFlat) {

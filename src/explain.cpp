@@ -8,6 +8,7 @@
 
 #include "core/text.h"
 #include "engine.h"
+#include "plan/match_expr_binder.h"
 #include "plan/pushdown.h"
 
 namespace rowrex {
@@ -29,7 +30,14 @@ void addAlternatives(const Expr& expr, Exprs& alternatives) {
 
 class Explainer {
  public:
-  explicit Explainer(std::string_view queryText) : queryText_(queryText) {
+  Explainer(const plan::Query& query, std::string_view queryText) : queryText_(queryText) {
+    for (const plan::Node& node : query.nodes) {
+      if (const auto* op = std::get_if<plan::Recognize>(&node.op))
+        names_.insert(op->inputNames.begin(), op->inputNames.end());
+      const auto* scan = std::get_if<plan::Scan>(&node.op);
+      for (size_t i = 0; scan != nullptr && i < scan->columns.size(); ++i)
+        names_.emplace(scan->columns[i].id, scan->columns[i].name);
+    }
     for (size_t offset = 0; offset < queryText.size(); ++offset) {
       if (!isContinuationByte(queryText[offset])) offsets_.push_back(offset);
     }
@@ -74,8 +82,13 @@ class Explainer {
     return span.end > span.begin + kLongest ? line + "…" : line;
   }
 
+  /// What Hamelin's MATCH implies has the place of that word, or none.
+  bool isImplied(Span span) const { return !span.known() || equalsIgnoringAsciiCase(textOf(span), "MATCH"); }
+  std::string nameOf(ColumnId id) const { return names_.contains(id) ? names_.at(id) : textOf(Span()); }
+
   /// An OR goes by its operands, which Hamelin gathers from several places.
   std::string textOf(const Expr& expr) const {
+    if (expr.op == Expr::Op::Column && isImplied(expr.span)) return nameOf(expr.column);
     if (!expr.isCall("or")) return textOf(expr.span);
     Exprs operands;
     addAlternatives(expr, operands);
@@ -101,8 +114,7 @@ class Explainer {
   Texts textsOf(std::span<const plan::SortKey> keys) const {
     Texts texts;
     for (const auto& [value, order] : keys)
-      texts.push_back(
-          concat(textOf(value->span), order.descending ? " DESC" : "", order.nullsFirst ? " NULLS FIRST" : ""));
+      texts.push_back(concat(textOf(*value), order.descending ? " DESC" : "", order.nullsFirst ? " NULLS FIRST" : ""));
     return texts;
   }
 
@@ -129,7 +141,18 @@ class Explainer {
                                   std::move(texts));
       }
     }
-    step.details.emplace_back("measures", textsOf(clause.measures));
+    Texts measures;
+    Texts ofFirstRow;
+    for (const auto& [id, value] : clause.measures) {
+      if (!isImplied(value->span)) {
+        measures.push_back(textOf(value->span));
+      } else if (value->op == Expr::Op::Column) {
+        const MatchValue& read = valueWithId(clause.measureValues, value->column);
+        if (read.source == MatchValue::Source::Cell) ofFirstRow.push_back(nameOf(read.column));
+      }
+    }
+    step.details.emplace_back("measures", std::move(measures));
+    step.details.emplace_back("of the first row", std::move(ofFirstRow));
   }
 
   static Step stepOf(const plan::Scan& op) {
@@ -186,6 +209,7 @@ class Explainer {
   Step stepOf(const plan::Sort& op) const { return {"sort", {{"order by", textsOf(op.keys)}}}; }
 
   std::string_view queryText_;
+  std::map<ColumnId, std::string> names_;
   /// Of each code point, in bytes.
   std::vector<uint32_t> offsets_;
 };
@@ -205,7 +229,7 @@ json describeTable(const TableNeeds& needs, Explainer& explainer) {
 }  // namespace
 
 json explanationOf(plan::Query& query, std::string_view queryText) {
-  Explainer explainer(queryText);
+  Explainer explainer(query, queryText);
   json result;
   result["plan"] = explainer.visit(*query.root, 0);
   json& subqueries = result["subqueries"] = json::array();

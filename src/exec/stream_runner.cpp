@@ -44,13 +44,18 @@ StreamLayout layoutOf(const StreamPlan& plan, std::span<const Computed> sortKeys
   return layout;
 }
 
+bool boundsSortKey(const StreamPlan& plan) {
+  const std::optional<Within>& within = plan.recognize->clause.within;
+  return within && within->isSorted;
+}
+
 StreamClock clockOf(const StreamPlan& plan, const StreamOptions& options) {
   if (orderOf(plan).empty()) {
     if (options.allowedLateness) inputError("invalid_option", "`allowedLateness` needs a pattern with an ORDER BY");
     return {Kind::Null, {}, std::nullopt, false};
   }
   const plan::SortKey& key = orderOf(plan)[0];
-  return {key.value->type, key.order, options.allowedLateness, plan.recognize->clause.within.has_value()};
+  return {key.value->type, key.order, options.allowedLateness, boundsSortKey(plan)};
 }
 
 /// Partitions and ticks are kept by the bits of their keys.
@@ -154,7 +159,7 @@ void StreamRunner::admit(const Relation& rows) {
     return noteLate(rows, matcher_->add(rows, ticks_), false);
 
   // A row whose key is NULL and sorts last has to wait for the end, unless WITHIN leaves it no part to play.
-  const bool dropsTrailing = plan_.recognize->clause.within && matcher_->ignoresTrailingRows();
+  const bool dropsTrailing = boundsSortKey(plan_) && matcher_->ignoresTrailingRows();
   const auto pass = [&](bool waits) {
     RowIds picked;
     Buffer<Tick> ticks;

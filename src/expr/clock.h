@@ -4,7 +4,7 @@
 
 namespace rowrex {
 
-/// A builder's `now` for the plan of a refresh, which has to hold whenever it runs.
+/// A builder's `now` for a plan that has to hold whenever it runs, as a refresh's does.
 inline constexpr int64_t kNoClock = INT64_MIN;
 
 inline int64_t readClock(ExprBuilder& builder, Span span) {

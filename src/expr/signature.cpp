@@ -19,7 +19,7 @@ namespace {
     const bool anyText =
         std::ranges::any_of(arguments, [](const Expr* argument) { return argument->type == Kind::Varchar; });
     std::string advice = "convert a value with CAST";
-    if (anyText && name == "+") advice = "join texts with ||, or convert one with CAST";
+    if (anyText && name == "+") advice = "join texts with `concat`, or convert one with CAST";
     if (anyTime) advice = "move a time by an interval, such as INTERVAL '1' DAY";
     compileError("type_mismatch", concat("cannot apply `", name, "` to ", joined(types, " and ")), span, advice);
   }

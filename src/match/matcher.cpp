@@ -98,7 +98,8 @@ void Matcher::enterPartition(RowRange partition) {
 
 std::optional<Tick> Matcher::deadlineOf(RowId start) const {
   if (!deadlines_) return std::nullopt;
-  const Tick deadline = deadlines_->deadlineOf(start);
+  // Time runs along the first sort key, so only a row closes a window on another column.
+  const Tick deadline = clause_.within && clause_.within->isSorted ? deadlines_->deadlineOf(start) : kAfterAll;
   return deadline >= time_ ? std::optional(deadline) : std::nullopt;
 }
 

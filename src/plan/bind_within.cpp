@@ -32,7 +32,7 @@ Distance bindBound(Binder& binder, const ast::Expr& bound) {
   const Type type = value->type;
   if (!type.isNumber() && type != Kind::Interval && type != Kind::Months) {
     refuseBound(concat("must be an interval or a number, not ", type.name()), bound.span,
-                "write it as in WITHIN INTERVAL '5' MINUTE");
+                "write it as in WITHIN INTERVAL '5' MINUTE, or in Hamelin WITHIN 5m");
   }
   if (type == Kind::Double ? !(value->constant.real() > 0) : value->constant.integer() <= 0)
     refuseBound("must be greater than zero", bound.span);

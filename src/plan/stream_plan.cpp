@@ -7,14 +7,14 @@
 namespace rowrex {
 namespace {
 
-[[noreturn]] void refuse(std::string_view feature, Span span = {}) {
-  unsupported(concat(feature, " in a stream"), span,
+[[noreturn]] void refuse(std::string_view feature) {
+  unsupported(concat(feature, " in a stream"), {},
               "a stream takes one table and one pattern, with filters and computed columns around it");
 }
 
 std::string_view nameOf(const plan::Node& node) {
   if (std::holds_alternative<plan::Union>(node.op))
-    return node.inputs.empty() ? "VALUES, or a query without a table," : "UNION, or reading several tables,";
+    return node.inputs.empty() ? "VALUES, or a query without a table," : "UNION, or reading a row twice,";
   if (std::holds_alternative<plan::Aggregate>(node.op)) return "GROUP BY, or an aggregate outside the pattern,";
   if (std::holds_alternative<plan::Distinct>(node.op)) return "DISTINCT";
   if (std::holds_alternative<plan::Window>(node.op)) return "a window function";
@@ -40,8 +40,6 @@ StreamPlan::StreamPlan(const plan::Query& query) {
   }
   std::ranges::reverse(before);
   std::ranges::reverse(after);
-  if (recognize != nullptr && recognize->clause.within && !recognize->clause.within->isSorted)
-    refuse("WITHIN on a column that is not the first sort key", recognize->clause.within->span);
 }
 
 }  // namespace rowrex

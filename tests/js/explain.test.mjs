@@ -280,3 +280,10 @@ test('dropping partitions raises no error, and splits no partition', async () =>
   assert.equal(failure(() => pairs('1 / k > 0', [0, 0])).code, 'division_by_zero');
   assert.deepEqual(pairs('atan2(k, -1) > 0', [0, -0]), [{ c: 2 }]);
 });
+
+test('what a Hamelin MATCH implies is shown by name', () => {
+  const { plan, readsClock } = engine.explain('MATCH t+ | SELECT ip', { t: [] }, { language: 'hamelin' });
+  assert.deepEqual([plan.details['order by'], plan.details['of the first row']], [['timestamp'], ['ip']]);
+  assert.equal(readsClock, false);
+  assert.equal(engine.explain('FROM t | WITHIN -1h', { t: [] }, { language: 'hamelin' }).readsClock, true);
+});

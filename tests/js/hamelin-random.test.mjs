@@ -123,10 +123,12 @@ test('a stream gives each group its batch result, however the input is cut', () 
   const byGroup = (rows) => rows.toSorted((a, b) => a.g - b.g);
   let matches = 0;
   for (let round = 0; round < 300; round++) {
-    const { text } = randomQuery(random, { sources: [['t']], changes: changes.slice(0, -1), sorts: sorts.slice(0, 2) });
+    const { text } = randomQuery(random, { sources: [['t']], changes: changes.slice(0, -1), sorts });
     const direction = text.includes('DESC') ? -1 : 1;
-    const allowedLateness = round % 3 === 0 ? 2 * MINUTE : undefined;
+    const bySeq = text.includes('SORT seq');
+    const allowedLateness = bySeq ? 2 : random.pick([undefined, undefined, 2 * MINUTE]);
     const t = randomTable(random, 0, (i) => direction * (Math.floor(i * 0.7) + (allowedLateness ? random(3) : 0)));
+    t[1 + random(23)].timestamp = null;
     const stream = engine.stream(text, { ...options, allowedLateness });
     const rows = [];
     for (let at = 0; at < t.length; ) {

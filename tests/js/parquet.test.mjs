@@ -94,6 +94,7 @@ test('a query reads only the row groups that can hold its rows, and gets all of 
     ["day = '2024-01-01'", 1],
     ['n < :most', 1, { params: { most: 9 } }],
     ['seen > now()', 10],
+    ["n < IF(now() < DATE '3000-01-01', 9, 99999)", 10],
     ['seen < now()', 1, { now: new Date('2024-01-01T01:00Z') }],
     ['gappy = 2', 2],
     ['gappy IS NULL', 10],

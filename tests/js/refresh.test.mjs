@@ -52,6 +52,22 @@ test('the ends can be written in any way, and come back in the type of the key',
   assert.deepEqual(ranges(sql(), { changed: micros }), ['09:55', '10:05:00.001', '09:55', '10:00:00.001'].map(at));
 });
 
+test('the ranges take in starts and rows that a plain sum or difference would miss', () => {
+  for (const [order, bound, start, last] of [
+    ['ts', '0.3', 0.1, 0.4],
+    ['ts DESC', "INTERVAL '1' MONTH", new Date('2023-03-31T11:00Z'), new Date('2023-02-28T12:00Z')],
+    ['ts DESC', "INTERVAL '1' MONTH", new Date('2023-02-28T23:00Z'), new Date('2023-01-30T12:00Z')],
+  ]) {
+    const text = sql({ order, within: `WITHIN ${bound}` });
+    assert.equal(engine.query(text, { t: { g: [1, 1], ts: [start, last], kind: ['a', 'b'] } }).numRows, 1);
+    const { from, to } = plan(text, { changed: { from: last, to: last } }).replaceRange;
+    assert.ok(from <= start && start <= to, text);
+  }
+  const endOfJanuary = { from: '2023-01-30 23:00', to: '2023-01-31 01:00' };
+  const { queryRange } = plan(sql({ within: "WITHIN INTERVAL '1' MONTH" }), { changed: endOfJanuary });
+  assert.ok(queryRange.to >= new Date('2023-02-28T23:00Z'));
+});
+
 test('a bad change is an error', () => {
   for (const bad of [
     undefined,

@@ -49,5 +49,7 @@ export interface Explanation {
   conditions: ExplainedCondition[];
   /** The tables that the query reads, by the names that they were given under. */
   tables: Record<string, TableNeeds>;
+  /** Whether the query reads the present time. The filters then hold only for a run with the same `now`. */
+  readsClock: boolean;
   warnings: Diagnostic[];
 }

@@ -42,7 +42,10 @@ Member memberOf(Dataset dataset, const MatchKeys& written, Lowering& lowering) {
     ast::Expr firstKey = lowering.copy(keys[written.partition.size()]);
     const PathView name(&*written.time, 1);
     std::optional<ast::Expr> time = rows.fields.find(name, lowering);
-    if (time && time->op == Op::Column && !rows.fields.mentions(name)) time = columnOr(std::move(*time), firstKey);
+    // Also where a SELECT names it, or the datasets would seem to place a row differently.
+    const bool isAsItCame = time && time->op == Op::Column &&
+                            (!rows.fields.mentions(name) || oneName(time->path).text == written.time->text);
+    if (isAsItCame) time = columnOr(std::move(*time), firstKey);
     keys.push_back(std::move(time).value_or(std::move(firstKey)));
   }
   Shared condition = shared(rows.condition(lowering));
@@ -146,9 +149,11 @@ class UnionBuilder {
         keepCopy(group, placing, part, lowering_);
       else
         keepRowsOfAny(group, part, lowering_);
-      for (size_t i = 0; i < group.size(); ++i)
-        part.fields.add(flags[i],
-                        needsCopies ? shared(holdsAt(group[i], group[placing].keys, lowering_)) : group[i].condition);
+      for (size_t i = 0; i < group.size(); ++i) {
+        // The part has no rows but those of a lone member.
+        const Shared holds = group.size() == 1 ? shared(joinedBy("and", {})) : group[i].condition;
+        part.fields.add(flags[i], needsCopies ? shared(holdsAt(group[i], group[placing].keys, lowering_)) : holds);
+      }
       if (!time_) continue;
       auto time = needsCopies ? lowering_.copy(group[placing].keys.back()) : timeOf(group, lowering_);
       part.fields.add(*time_, shared(std::move(time).value_or(ast::Expr())));

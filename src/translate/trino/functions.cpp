@@ -47,9 +47,6 @@ constexpr auto kForms = std::to_array<Form>({
     {"like", "#1 LIKE #2 ESCAPE #3"},
 
     {"abs", "greatest(@1, -#1)", 1, Kind::Interval},
-    {"bitwise_left_shift", "bitwise_left_shift(CAST(@1 AS BIGINT), @2)"},
-    {"bitwise_right_shift", "bitwise_right_shift(CAST(@1 AS BIGINT), @2)"},
-    {"bitwise_right_shift_arithmetic", "bitwise_right_shift_arithmetic(CAST(@1 AS BIGINT), @2)"},
     {"div0", "CASE WHEN #2 <> 0 THEN #1 / CAST(@2 AS DOUBLE) WHEN #2 = 0 AND #1 IS NOT NULL THEN 0 END"},
     {"safe_divide", "#1 / CAST(IF(#2 <> 0, @2) AS DOUBLE)"},
     {"truncate", "IF(#1 < 0, ceil(@1), floor(@1))", 1},
@@ -82,8 +79,8 @@ constexpr auto kForms = std::to_array<Form>({
     {"format_datetime", "format_datetime(with_timezone(@1, 'UTC'), @2)"},
     // Text without an offset is read in the session's zone, so its fields are right as they are.
     {"from_iso8601_timestamp",
-     "IF(regexp_like(@1, '(?i)T.*[Z+-]'), CAST(from_iso8601_timestamp_nanos(replace(@1, ',', '.')) AT TIME ZONE 'UTC' "
-     "AS TIMESTAMP(6)), "
+     "IF(regexp_like(@1, '(?i)T.*[Z+-]'), CAST(from_iso8601_timestamp_nanos(regexp_replace(replace(@1, ',', '.'), "
+     "'([+-][0-9]{2})([0-9]{2})$', '$1:$2')) AT TIME ZONE 'UTC' AS TIMESTAMP(6)), "
      "CAST(from_iso8601_timestamp(@1) AS TIMESTAMP(6)))"},
     {"from_unixtime", "CAST(from_unixtime(@1, 'UTC') AS TIMESTAMP(3))"},
     {"make_date", "CAST(CAST(@1 AS VARCHAR) || '-' || CAST(@2 AS VARCHAR) || '-' || CAST(@3 AS VARCHAR) AS DATE)"},
@@ -169,6 +166,10 @@ class CallWriter {
           (each.first == Kind::Null || each.first == first))
         return std::string(each.text);
     }
+    // The cast fails, as a negative shift does here.
+    if (name_.find("_shift") != std::string_view::npos)
+      return concat(name_,
+                    "(CAST(@1 AS BIGINT), IF(#2 < 0, CAST('a shift by ' || CAST(@2 AS VARCHAR) AS INTEGER), @2))");
     if (!isAmong(name_, kSameInTrino)) refuse(concat("`", name_, "`"), span_);
     return concat(name_, "(@*)");
   }

@@ -86,21 +86,19 @@ export async function needsOf(
 ): Promise<Map<string, Needs>> {
   const engine = await promised;
   const schemas = [...files].map(([name, file]) => [name, 'kind' in file ? file : file.schema]);
-  const explain = (now: Date | number | undefined) =>
-    engine.explain(text, Object.fromEntries(schemas), { ...options, now }).tables;
-  const tables = explain(options?.now);
-  // The query will run later, so a filter that depends on the clock holds only if the caller has fixed that.
-  const atOtherTime = options?.now === undefined ? explain(0) : tables;
+  const { tables, readsClock } = engine.explain(text, Object.fromEntries(schemas), options);
+  // The query will run later, so a filter that may depend on the clock holds only if the caller has fixed that.
+  const filtersHold = !readsClock || options?.now !== undefined;
   const needs = new Map<string, Needs>();
   for (const [name, file] of files) {
     if ('kind' in file) continue;
     // A lone table named `*` is reported under the name that the query gave it.
     const reported = files.size === 1 ? Object.keys(tables)[0] : Object.keys(tables).find((key) => key === name);
     const table = reported === undefined ? undefined : tables[reported];
-    const holds = table?.filter && table.filter === atOtherTime[reported as string]?.filter;
-    const filter = holds
-      ? filterOf(table.filter as string, file, engine, Object.keys(options?.types ?? {}))
-      : undefined;
+    const filter =
+      filtersHold && table?.filter
+        ? filterOf(table.filter, file, engine, Object.keys(options?.types ?? {}))
+        : undefined;
     needs.set(name, { columns: new Set(table?.columns), filter });
   }
   return needs;
