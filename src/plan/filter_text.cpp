@@ -110,6 +110,10 @@ class Writer {
     if (condition.isConstant() && !condition.constant.isFailed())
       return {(wanted ? condition.constant.isTrue() : condition.constant.isFalse()) ? Form::Always : Form::Never};
     if (condition.isCall("not")) return write(*condition.arguments[0], !wanted, depth);
+    // Hamelin writes `COALESCE(a, FALSE) AND b` where `a` has to guard `b`.
+    if (wanted && condition.isCall("coalesce") && condition.arguments.size() == 2 &&
+        condition.arguments[1]->isConstant() && condition.arguments[1]->constant.isFalse())
+      return write(*condition.arguments[0], true, depth);
     if (!condition.isCall("and") && !condition.isCall("or")) return test(condition, wanted);
     if (depth >= kMaxNesting) return {};
     std::vector<Part> parts;

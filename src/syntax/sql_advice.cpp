@@ -26,6 +26,7 @@ constexpr auto kFeatures = std::to_array<Feature>({
     {"FROM/JOIN n -", "a table name with `-`", "put it in quotes", true},
     {"PIVOT/UNPIVOT (", "PIVOT or UNPIVOT"},
     {"TABLESAMPLE"},
+    {"SHOW TIMEOUT", "SHOW TIMEOUT MATCHES anywhere but after ONE ROW PER MATCH", "", true},
     {"SAMPLE (", "SAMPLE"},
     {"MINUS SELECT/(", "MINUS", "use IN, NOT IN or a join"},
     {"CONNECT BY"},

@@ -121,6 +121,11 @@ test("a Hamelin MATCH pushes its datasets' conditions", () => {
   assert.ok(rowsOf(text, { ticks }, options).length > 0);
   assert.match(engine.explain(text, { ticks }, options).text, /where: price < 2 AND open OR price > 4$/m);
 
+  const guarded = 'DEF a = FROM ticks | WHERE price > 1 | WHERE 8 / price > 2 | WHERE venue == 1; MATCH a+';
+  assert.deepEqual(filtersOf(guarded, options), { ticks: 'price > 1 AND venue = 1' });
+  const negated = 'SELECT n FROM ticks WHERE NOT COALESCE(price > 1, FALSE)';
+  assert.deepEqual(filtersOf(negated), { ticks: null });
+
   const two = `DEF a = FROM logins | WHERE NOT ok; DEF b = FROM sales | WHERE total > 9;
     MATCH a+ b AGG c = count() BY user | WHERE user == 'ann' | SELECT c`;
   const { logins, sales } = engine.explain(two, { logins: [], sales: [] }, { language: 'hamelin' }).tables;

@@ -112,3 +112,10 @@ test('a wide window costs no more steps than a narrow one', () => {
   assert.equal(count('S A+ B', 'AND ts > S.ts'), 1);
   assert.equal(count('S A+ B | S', ''), rows - 100_000);
 });
+
+test('timeouts under ALL ROWS PER MATCH are refused by name', () => {
+  const { code, message } = queryFailure(
+    'SELECT * FROM t MATCH_RECOGNIZE (ORDER BY k ALL ROWS PER MATCH SHOW TIMEOUT MATCHES PATTERN (A B) WITHIN 1)',
+  );
+  assert.ok(code === 'unsupported' && message.includes('ONE ROW PER MATCH'), message);
+});
