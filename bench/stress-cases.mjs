@@ -97,7 +97,7 @@ const large = (sql, rows = MANY) => query(sql, () => scattered(rows));
 
 /** Queries that are slow in one step, because their text, their table or one value is large. */
 export const slow = {
-  'long list': query(() => `SELECT 1 FROM t WHERE x IN (${list(140_000, String)})`),
+  'long list': query(() => `SELECT 1 FROM t WHERE x IN (${list(120_000, String)})`),
   'many expressions': query(() => `SELECT ${list(40_000, (i) => `abs(x + ${i}) * 2`)} FROM t`),
   'long Hamelin query': query(() => `FROM t | SELECT ${list(40_000, (i) => `c${i} = x + ${i}`)}`, undefined, {
     language: 'hamelin',

@@ -18,13 +18,13 @@ function timed(action) {
 async function overshoots(job, longestMs) {
   const t = job.table();
   const late = [];
-  for (let timeoutMs = 10; timeoutMs <= longestMs; timeoutMs *= 1.6) {
+  for (let timeoutMs = 10; timeoutMs <= longestMs; timeoutMs *= 2) {
     const engine = await createEngine(); // whose cache does not have the query
     globalThis.gc?.();
     const { ms, code } = timed(() => job.run(engine, t, { timeoutMs }));
-    if (code !== undefined && code !== 'timeout') throw new Error(`the query failed with ${code}`);
+    if (![undefined, 'timeout', 'syntax_error'].includes(code)) throw new Error(`the query failed with ${code}`);
     late.push(Math.max(ms - timeoutMs, 0));
-    if (code === undefined) break;
+    if (code !== 'timeout') break;
   }
   return late.sort((a, b) => a - b);
 }

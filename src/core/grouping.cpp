@@ -20,6 +20,7 @@ struct KeyHash {
   using is_avalanching = void;
   uint64_t operator()(uint64_t key) const {
     constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
+    Deadline::spend(1);  // a table of millions takes long to grow
     key = (key ^ key >> 32) * kOdd;
     return (key ^ key >> 32) * kOdd;
   }

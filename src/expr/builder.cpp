@@ -25,6 +25,7 @@ const Expr* ExprBuilder::text(std::string_view text, Span span) {
 }
 
 const Expr* ExprBuilder::column(ColumnId id, Type type, Span span) {
+  Deadline::spend(16);
   return &exprs_.emplace_back(
       Expr{.op = Expr::Op::Column, .type = type, .span = span, .column = id, .reads = Expr::Reads::OneColumn});
 }

@@ -124,6 +124,19 @@ TEST_CASE("a query with a piece cut out or moved runs, or gets an error that can
   CHECK(refused > 50);
 }
 
+TEST_CASE("a Hamelin measure on one variable's field points at that field") {
+  PlainHost host;
+  OneTable table;
+  table.with("n", integers(std::array{1, 2}));
+  const std::string text = "MATCH f=t+ AGG x = first(f.nope) SORT n";
+  try {
+    Engine(host).run({text, Language::Hamelin}, table);
+    FAIL("there is no such field");
+  } catch (const Error& error) {
+    CHECK(std::string_view(text).substr(error.diagnostic.span.begin).starts_with("nope"));
+  }
+}
+
 TEST_CASE("the query cache is bounded, and keeps what was used last") {
   PlainHost host;
   Engine engine(host);

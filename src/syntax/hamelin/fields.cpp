@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/deadline.h"
 #include "core/limits.h"
 #include "core/text.h"
 
@@ -10,6 +11,7 @@ namespace {
 
 /// A quoted name with dots in it is cut there, since it names the same column as a path.
 ast::Path partsOf(PathView path) {
+  Deadline::spend(64);  // every use of a field comes by here
   ast::Path parts;
   for (const ast::Name& name : path) {
     for (size_t text = 0, folded = 0; text <= name.text.size();) {
