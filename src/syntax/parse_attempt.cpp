@@ -17,17 +17,38 @@ std::vector<std::unique_ptr<antlr4::Token>> copies(const std::vector<antlr4::Com
   return result;
 }
 
+/// All parsers of a grammar share what they have learnt about predicting, and any new nesting that they look ahead
+/// through adds to that for ever.
+void boundSharedCaches(antlr4::atn::ParserATNSimulator& simulator) {
+  constexpr size_t kMostStates = 2000;
+  size_t states = 0;
+  for (const antlr4::dfa::DFA& decision : simulator.decisionToDFA) states += decision.states.size();
+  if (states <= kMostStates) return;
+  simulator.clearDFA();
+  simulator.getSharedContextCache().clear();
+}
+
 }  // namespace
 
-void ParseAttempt::TimedStream::consume() {
+void ParseAttempt::BoundedStream::consume() {
+  constexpr size_t kTokensBetweenBounds = 64;
   Deadline::spend(64);
+  if (!isPredicting && index() % kTokensBetweenBounds == 0) boundSharedCaches(*simulator);
   CommonTokenStream::consume();
 }
+
+ssize_t ParseAttempt::BoundedStream::mark() {
+  isPredicting = true;
+  return CommonTokenStream::mark();
+}
+
+void ParseAttempt::BoundedStream::release(ssize_t /*marker*/) { isPredicting = false; }
 
 ParseAttempt::ParseAttempt(const Grammar& grammar, const std::vector<antlr4::CommonToken>& tokens,
                            antlr4::atn::PredictionMode mode)
     : source_(copies(tokens)), stream_(&source_), parser_(grammar.makeParser(&stream_)) {
-  parser_->getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(mode);
+  stream_.simulator = parser_->getInterpreter<antlr4::atn::ParserATNSimulator>();
+  stream_.simulator->setPredictionMode(mode);
   parser_->removeErrorListeners();
   parser_->addErrorListener(this);
   try {

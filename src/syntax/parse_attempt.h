@@ -23,16 +23,23 @@ class ParseAttempt : private antlr4::BaseErrorListener {
   const Stuck& stuck() const { return stuck_; }
 
  private:
-  struct TimedStream : antlr4::CommonTokenStream {
+  /// Keeps the parser to the deadline, and its caches small.
+  struct BoundedStream : antlr4::CommonTokenStream {
     using CommonTokenStream::CommonTokenStream;
     void consume() override;
+    /// A prediction calls these two around its look ahead.
+    ssize_t mark() override;
+    void release(ssize_t marker) override;
+
+    antlr4::atn::ParserATNSimulator* simulator = nullptr;
+    bool isPredicting = false;
   };
 
   void syntaxError(antlr4::Recognizer* recognizer, antlr4::Token* offending, size_t line, size_t column,
                    const std::string& message, std::exception_ptr cause) override;
 
   antlr4::ListTokenSource source_;
-  TimedStream stream_;
+  BoundedStream stream_;
   std::unique_ptr<antlr4::Parser> parser_;
   antlr4::ParserRuleContext* tree_ = nullptr;
   Stuck stuck_;

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { createEngine } from 'rowrex';
 import { createEngine as createWorkerEngine } from 'rowrex/worker';
 import { memoryOverMixedCalls } from './mixed-queries.mjs';
-import { failure } from './support.mjs';
+import { failure, seededRandom } from './support.mjs';
 
 const MIB = 2 ** 20;
 const doubles = (mebibytes) => new Float64Array((mebibytes * MIB) / 8);
@@ -83,6 +83,16 @@ test('a stream that runs out of memory ends, and gives its memory back', async (
   );
   checkOutOfMemory(failure(() => stream.end()));
   assert.equal(engine.table({ x: doubles(16) }).numRows, 2 * MIB);
+});
+
+test('what the parser learns from ever-new nestings stays small, within one query and across many', async () => {
+  const engine = await small();
+  const random = seededRandom(5);
+  const forms = ['(#)', 'lower(#)', "coalesce(#, 'b')", "(# || '')", 'CAST(# AS VARCHAR)', 'CASE WHEN true THEN # END'];
+  const nested = (depth) => (depth === 0 ? "'a'" : random.pick(forms).replace('#', nested(depth - 1)));
+  const expressions = () => Array.from({ length: 250 }, () => `substring(${nested(8)}, 1)`);
+  for (const sql of [expressions().join(', '), ...expressions()])
+    assert.deepEqual(new Set(Object.values(engine.query(`SELECT ${sql}`).toArray()[0])), new Set('a'));
 });
 
 test('memoryUsage counts a table until it is disposed of', async () => {
