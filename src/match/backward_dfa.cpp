@@ -100,7 +100,8 @@ RowId BackwardDfa::followKnown(RowRange rows, DfaState after, DfaState* states) 
         after = next(after, symbols[row - 1]);
         if (after == kUnknown) [[unlikely]]
           return row;
-        if (--row >= firstGuessed && states[row] == after) {
+        --row;
+        if (row >= firstGuessed && states[row] == after) {
           row = firstGuessed;
           after = states[row];
         }

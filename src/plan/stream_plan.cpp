@@ -32,7 +32,8 @@ StreamPlan::StreamPlan(const plan::Query& query) {
   for (; (scan = std::get_if<plan::Scan>(&node->op)) == nullptr; node = node->inputs[0]) {
     if (std::holds_alternative<plan::Filter>(node->op) || std::holds_alternative<plan::Project>(node->op)) {
       before.push_back(node);
-    } else if (recognize == nullptr && (recognize = std::get_if<plan::Recognize>(&node->op)) != nullptr) {
+    } else if (recognize == nullptr && std::holds_alternative<plan::Recognize>(node->op)) {
+      recognize = &std::get<plan::Recognize>(node->op);
       after = std::exchange(before, {});
     } else {
       refuse(nameOf(*node));

@@ -77,7 +77,8 @@ size_t commandAround(const Tokens& tokens, size_t place) {
 
 bool isInGroup(const Tokens& tokens, size_t place) {
   int open = 0;
-  for (size_t at = place; at-- > 0 && !isCommand(tokens[at].getType()) && tokens[at].getType() != Parser::BY;) {
+  for (size_t at = place; at-- > 0;) {
+    if (isCommand(tokens[at].getType()) || tokens[at].getType() == Parser::BY) break;
     open += (tokens[at].getText() == "(" ? 1 : 0) - (tokens[at].getText() == ")" ? 1 : 0);
     if (open > 0) return at > 0 && commandAround(tokens, at) == Parser::MATCH;
   }
