@@ -21,7 +21,7 @@ const FEATURES = [
 ];
 
 /** @param {Buffer} wasm @returns {Buffer[]} */
-function functionBodies(wasm) {
+export function functionBodies(wasm) {
   let at = 8;
   const number = () => {
     let value = 0;
