@@ -10,6 +10,7 @@
 #include "explain.h"
 #include "expr/clock.h"
 #include "plan/binder.h"
+#include "plan/fixed_distances.h"
 #include "plan/pushdown.h"
 #include "plan/special_calls.h"
 #include "refresh_json.h"
@@ -19,6 +20,12 @@ namespace {
 
 constexpr size_t kMostCachedQueries = 256;
 constexpr size_t kMostCachedBytes = size_t{32} << 20;
+
+/// For a run over whole tables. Streams and traces keep the conditions as they were written.
+std::unique_ptr<plan::Query> optimised(std::unique_ptr<plan::Query> query) {
+  useFixedDistances(*query);
+  return query;
+}
 
 }  // namespace
 
@@ -40,7 +47,7 @@ QueryResult Engine::run(const QueryText& text, Catalog& catalog, RunOptions opti
   const Deadline deadline(options.timeoutMs);
   RunContext context(host_, std::move(options));
   const auto query = compile(text);
-  return execute(*bind(*query, catalog, context), context);
+  return execute(*optimised(bind(*query, catalog, context)), context);
 }
 
 std::unique_ptr<plan::Query> Engine::bind(const ast::Query& query, Catalog& catalog, RunContext& context) const {
@@ -53,7 +60,7 @@ nlohmann::json Engine::explain(const QueryText& text, Catalog& catalog, RunOptio
   const Deadline deadline(options.timeoutMs);
   RunContext context(host_, std::move(options));
   const auto query = compile(text);
-  nlohmann::json explanation = explanationOf(*bind(*query, catalog, context), text.text);
+  nlohmann::json explanation = explanationOf(*optimised(bind(*query, catalog, context)), text.text);
   explanation["readsClock"] = false;
   try {
     bindStatement(*query, catalog, userFunctions_.registry(), context.host(), kNoClock);

@@ -2,10 +2,25 @@
 // take, the latest can too. So the cost is at most the product of the two lengths.
 #include "expr/like.h"
 
+#include <algorithm>
+
 #include "core/deadline.h"
 #include "core/text.h"
 
 namespace rowrex {
+namespace {
+
+/// A wildcard, or all the plain text up to the next wildcard or escape.
+std::string_view firstSymbolOf(std::string_view pattern, std::string_view escape) {
+  const auto isWildcard = [](char byte) { return byte == '%' || byte == '_'; };
+  size_t size = skipCodePoints(pattern, 0, 1);
+  while (size < pattern.size() && !isWildcard(pattern[0]) && !isWildcard(pattern[size]) &&
+         !escape.starts_with(pattern[size]))
+    ++size;
+  return pattern.substr(0, size);
+}
+
+}  // namespace
 
 bool isValidLikePattern(std::string_view pattern, std::string_view escape) {
   if (escape.empty()) return true;
@@ -23,20 +38,23 @@ bool matchesLike(std::string_view text, std::string_view pattern, std::string_vi
   size_t textAtWildcard = 0;
   size_t afterWildcard = std::string_view::npos;
   while (inText < text.size() || inPattern < pattern.size()) {
-    Deadline::spend(1);
     const bool escaped = !escape.empty() && pattern.substr(inPattern).starts_with(escape);
     const size_t symbolAt = inPattern + (escaped ? escape.size() : 0);
-    const std::string_view symbol = pattern.substr(symbolAt, skipCodePoints(pattern, symbolAt, 1) - symbolAt);
+    const std::string_view symbol = firstSymbolOf(pattern.substr(symbolAt), escape);
+    Deadline::spend(1 + symbol.size());
+    const bool takesAny = !escaped && symbol == "_";
     if (!escaped && symbol == "%") {
       afterWildcard = ++inPattern;
       if (afterWildcard == pattern.size()) return true;
       textAtWildcard = inText;
-    } else if (inText < text.size() && !symbol.empty() &&
-               ((!escaped && symbol == "_") || text.substr(inText).starts_with(symbol))) {
-      inText = skipCodePoints(text, inText, 1);
+    } else if (inText < text.size() && !symbol.empty() && (takesAny || text.substr(inText).starts_with(symbol))) {
+      inText = takesAny ? skipCodePoints(text, inText, 1) : inText + symbol.size();
       inPattern = symbolAt + symbol.size();
     } else if (afterWildcard != std::string_view::npos && inText < text.size()) {
-      inText = textAtWildcard = skipCodePoints(text, textAtWildcard, 1);
+      textAtWildcard = skipCodePoints(text, textAtWildcard, 1);
+      // The % takes at once all that the text after it cannot start with.
+      if (inPattern == afterWildcard) textAtWildcard = std::min(text.find(symbol[0], textAtWildcard), text.size());
+      inText = textAtWildcard;
       inPattern = afterWildcard;
     } else {
       return false;

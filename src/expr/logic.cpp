@@ -34,26 +34,39 @@ Value compareIndirect(const Call& call) {
   return order ? Value::ofBoolean(Test()(*order, 0)) : Value();
 }
 
+/// Texts from one dictionary are equal if their cells are. NULL's cell points nowhere.
+template <bool kEqual>
+bool equateTexts(Cell a, Cell b) {
+  return (a == b || (a != 0 && b != 0 && Value::ofInteger(a).text() == Value::ofInteger(b).text())) == kEqual;
+}
+
 struct Comparison {
   std::string_view op;
   Body integers;
   Body reals;
-  Body others;
+  Body texts;
+  Body arrays;
 };
 
 template <class Test>
-constexpr Comparison comparison(std::string_view op) {
+constexpr Comparison comparison(std::string_view op, Body texts = {compareIndirect<Test>}) {
   return {op,
           strictBody<compareNumbers<Test, int64_t>>(),
           strictBody<compareNumbers<Test, double>>(),
+          texts,
           {compareIndirect<Test>}};
 }
 
-constexpr std::array kComparisons{comparison<std::equal_to<>>("="), comparison<std::not_equal_to<>>("<>"),
-                                  comparison<std::less<>>("<"),     comparison<std::less_equal<>>("<="),
-                                  comparison<std::greater<>>(">"),  comparison<std::greater_equal<>>(">=")};
+constexpr std::array kComparisons{comparison<std::equal_to<>>("=", strictBody<equateTexts<true>>()),
+                                  comparison<std::not_equal_to<>>("<>", strictBody<equateTexts<false>>()),
+                                  comparison<std::less<>>("<"),
+                                  comparison<std::less_equal<>>("<="),
+                                  comparison<std::greater<>>(">"),
+                                  comparison<std::greater_equal<>>(">=")};
 
 Value isDistinct(const Call& call) { return Value::ofBoolean(compareValues(call.type(0), call[0], call[1]) != 0); }
+Value areDistinctIntegers(Value a, Value b) { return Value::ofBoolean(a.cell != b.cell || a.state != b.state); }
+Value areDistinctTexts(Value a, Value b) { return Value::ofBoolean(equateTexts<false>(a.cell, b.cell)); }
 Value isNull(Value value) { return Value::ofBoolean(value.isNull()); }
 bool negate(bool value) { return !value; }
 
@@ -95,13 +108,17 @@ const Expr* makeComparison(ExprBuilder& builder, std::string_view op, const Expr
   const Type type = unify(builder, operands, "compare", span);
   const Comparison& found = *std::ranges::find(kComparisons, op, &Comparison::op);
   const Body& direct = type == Kind::Double ? found.reals : found.integers;
-  return builder.call(found.op, type.isIndirect() ? found.others : direct, Kind::Boolean, std::move(operands), span);
+  const Body& indirect = type == Kind::Varchar ? found.texts : found.arrays;
+  return builder.call(found.op, type.isIndirect() ? indirect : direct, Kind::Boolean, std::move(operands), span);
 }
 
 const Expr* makeIsDistinct(ExprBuilder& builder, const Expr* left, const Expr* right, Span span) {
   Exprs operands{left, right};
-  unify(builder, operands, "compare", span);
-  return builder.call("is distinct from", {isDistinct, Sees::Nulls}, Kind::Boolean, std::move(operands), span);
+  const Type type = unify(builder, operands, "compare", span);
+  Body body{isDistinct, Sees::Nulls};
+  if (type == Kind::Varchar) body = valueBody<areDistinctTexts>(Sees::Nulls);
+  if (type != Kind::Double && !type.isIndirect()) body = valueBody<areDistinctIntegers>(Sees::Nulls);
+  return builder.call("is distinct from", body, Kind::Boolean, std::move(operands), span);
 }
 
 const Expr* makeIsNull(ExprBuilder& builder, const Expr* value, Span span) {

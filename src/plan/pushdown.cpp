@@ -9,6 +9,7 @@
 #include <array>
 #include <map>
 
+#include "expr/substitute.h"
 #include "plan/filter_text.h"
 
 namespace rowrex {
@@ -132,17 +133,10 @@ class Walk {
           !std::ranges::all_of(columnsOf(*condition), isPlain) || maySplitZeros(*condition))
         continue;
       parts += condition->size;
-      kept.push_back({renamed(condition, columns), passedClause});
+      const auto rename = [&](const Expr& column) { return columns.at(column.column); };
+      kept.push_back({substitute(builder_, condition, rename), passedClause});
     }
     return kept;
-  }
-
-  const Expr* renamed(const Expr* expr, const Renaming& columns) {
-    if (expr->reads == Expr::Reads::NoColumn) return expr;
-    if (expr->op == Expr::Op::Column) return columns.at(expr->column);
-    Exprs arguments;
-    for (const Expr* argument : expr->arguments) arguments.push_back(renamed(argument, columns));
-    return builder_.lateCall(expr->name, expr->body, expr->type, std::move(arguments), expr->span, expr->data);
   }
 
   ExprBuilder& builder_;

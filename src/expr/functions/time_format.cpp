@@ -83,17 +83,20 @@ int64_t fieldOf(char letter, int64_t time) {
   }
 }
 
-std::string writeItem(Item item, int64_t time) {
-  if (item.letter == 0) return std::string(item.text);
+/// For an item that is not numeric.
+std::string_view wordOf(Item item, int64_t time) {
+  if (item.letter == 0) return item.text;
   if (item.letter == 'z') return item.count < 4 ? "UTC" : "Coordinated Universal Time";
   if (item.letter == 'Z') return item.count == 1 ? "+0000" : (item.count == 2 ? "+00:00" : "UTC");
-  const int64_t value = fieldOf(item.letter, time);
-  if (isNamed(item)) return std::string(nameOf(item.letter, value).substr(0, item.count < 4 ? 3 : SIZE_MAX));
-  if (isYear(item) && item.count == 2) return padded(magnitudeOf(value) % 100, 2);
-  if (item.letter != 'S') return concat(value < 0 ? "-" : "", padded(magnitudeOf(value), item.count));
-  std::string digits = padded(value, 6);
-  digits.resize(item.count, '0');
-  return digits;
+  return nameOf(item.letter, fieldOf(item.letter, time)).substr(0, item.count < 4 ? 3 : SIZE_MAX);
+}
+
+void appendNumber(std::string& text, Item item, int64_t value) {
+  const bool inCentury = isYear(item) && item.count == 2;
+  if (value < 0 && !inCentury) text += '-';
+  const size_t start = text.size();
+  text += padded(inCentury ? magnitudeOf(value) % 100 : magnitudeOf(value), item.letter == 'S' ? 6 : item.count);
+  if (item.letter == 'S') text.resize(start + item.count, '0');
 }
 
 /// Takes fields from a text, puts a time together from them, and accepts it if it has all those fields. That one check
@@ -253,7 +256,13 @@ size_t TimeFormat::takeOracle(std::string_view text) {
 
 std::string TimeFormat::write(int64_t time) const {
   std::string text;
-  for (const Item item : items_) text += writeItem(item, time);
+  for (const Item item : items_) {
+    if (isNumeric(item)) {
+      appendNumber(text, item, fieldOf(item.letter, time));
+    } else {
+      text += wordOf(item, time);
+    }
+  }
   return text;
 }
 
