@@ -4,18 +4,19 @@ import { askTrino } from '../../scripts/trino-client.mjs';
 import { CAP_SECONDS, ENOUGH_SECONDS, MOST_RUNS } from './method.mjs';
 
 const ROWS_PER_INSERT = 250_000;
+const CAPPED = { 'X-Trino-Session': `query_max_execution_time=${CAP_SECONDS}s` };
 const SQL_TYPES = { Array: 'varchar', Int32Array: 'integer', Float64Array: 'double' };
 
 /** As a server is run: with the optimising compiler, and memory to spare. */
 const TUNING = {
   jvm: ['-server', '-Xmx8G', '-XX:+UseG1GC', '-XX:ReservedCodeCacheSize=512M'],
-  config: ['query.max-memory-per-node=4GB', 'query.max-length=50000000', `query.max-execution-time=${CAP_SECONDS}s`],
+  config: ['query.max-memory-per-node=4GB', 'query.max-length=50000000'],
   memory: ['memory.max-data-per-node=2GB'],
 };
 
-/** @param {string} url @param {string} sql */
-async function ask(url, sql) {
-  const { error, ...answer } = await askTrino(url, sql);
+/** @param {string} url @param {string} sql @param {Record<string, string>} [headers] */
+async function ask(url, sql, headers) {
+  const { error, ...answer } = await askTrino(url, sql, headers);
   if (error) throw Object.assign(new Error(`Trino: ${error.message}`), { code: error.errorName });
   return answer;
 }
@@ -39,14 +40,14 @@ async function load(url, name, table) {
 async function answer(url, task) {
   const sql = task.sql.replace('FROM t ', `FROM ${task.table} `);
   // Fetching the rows is the warm-up.
-  const { columns, rows } = await ask(url, sql);
+  const { columns, rows } = await ask(url, sql, CAPPED);
   const result = Object.fromEntries(columns.map(({ name }, index) => [name, rows.map((row) => row[index])]));
   // Counting each column keeps Trino from leaving any out, and sends only one row.
   const counted = `SELECT ${columns.map(({ name }) => `count(${name})`)} FROM (${sql})`;
   const times = [];
   for (let total = 0; times.length < MOST_RUNS && total < ENOUGH_SECONDS * 1000; total += times.at(-1)) {
     const start = performance.now();
-    await ask(url, counted);
+    await ask(url, counted, CAPPED);
     times.push(performance.now() - start);
   }
   return { ms: Math.min(...times), result };

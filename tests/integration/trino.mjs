@@ -4,4 +4,4 @@ import { askTrino } from '../../scripts/trino-client.mjs';
 const url = process.env.ROWREX_TRINO_URL;
 if (!url) throw new Error('Run these tests with `npm run test:integration`, which starts Trino.');
 
-export const queryTrino = (sql, timeZone) => askTrino(url, sql, timeZone);
+export const queryTrino = (sql, timeZone = 'UTC') => askTrino(url, sql, { 'X-Trino-Time-Zone': timeZone });
