@@ -29,7 +29,8 @@ def run(task, frame, method, parent):
         result = match_recognize(task["sql"], frame)
         times.append(time.perf_counter() - start)
     parent.send(None)
-    parent.send({"ms": min(times) * 1000, "result": {name: result[name].tolist() for name in task["columns"]}})
+    with_nulls = result[task["columns"]].astype(object).where(pandas.notna, None)
+    parent.send({"ms": min(times) * 1000, "result": with_nulls.to_dict("list")})
 
 
 def answer(task, frame, method):
