@@ -1,5 +1,6 @@
 // Random queries that mean the same here and in Trino. They avoid where the two differ on purpose: division, loops whose
-// body can be empty, RUNNING FIRST under ALL ROWS PER MATCH, and any result that depends on the order of ties.
+// body can be empty, RUNNING FIRST under ALL ROWS PER MATCH, PREV(CLASSIFIER()) in DEFINE, and any result that depends on
+// the order of ties.
 import { seededRandom } from '../js/support.mjs';
 
 /** Each generator gives `{ sql, ordered }`, over its own tables `t` and `u` of (id, g, x, y, s), where `id` is unique. */
@@ -142,7 +143,7 @@ export function queryGenerators(seed) {
         () => `${column()} ${comparison()} ${pick(['prev', 'next'])}(${column()}${offset()})`,
         () => condition(() => read(maybe('RUNNING ', 4)), 1),
         () => condition(() => read(''), 1),
-        () => `${navigated(classifier(), '')} IS DISTINCT FROM '${pick(variables)}'`,
+        () => `${pick(['first', 'last'])}(${classifier()}${offset()}) IS DISTINCT FROM '${pick(variables)}'`,
         () =>
           oneOf(
             () => `count(${classifier()}) < 3`,

@@ -99,6 +99,11 @@ test('aggregates in DEFINE follow the labels that are being tried', () => {
   assert.equal(labels('(A | B)+ C', { define }), '1B 2A 3C');
 });
 
+test('a condition on an earlier label makes the search try another one', () => {
+  for (const earlier of ['PREV(CLASSIFIER(), 2)', 'LAST(CLASSIFIER(), 2)'])
+    assert.equal(labels('(C | B) B A', { define: `DEFINE A AS ${earlier} = 'B'` }), '1B 2B 3A');
+});
+
 test('subqueries stand inside navigations, aggregates and conditions', () => {
   assert.deepEqual(
     measured(
