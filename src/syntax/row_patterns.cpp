@@ -16,6 +16,7 @@ namespace {
 /// SQL's grammar, entered at another rule.
 struct PatternParser : grammar::SqlParser {
   using SqlParser::SqlParser;
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): parsing calls this by the static type.
   BarePatternContext* statement() { return barePattern(); }
 };
 

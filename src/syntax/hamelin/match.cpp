@@ -127,7 +127,7 @@ std::optional<ast::Name> timeColumnOf(SharedRows& input, const ast::Expr& firstK
   const ast::Expr& time = *input.time;
   if (time.op == Op::Column && (time.arguments.empty() || sameTree(time.arguments[0], firstKey)))
     return oneName(time.path);
-  const ast::Name name = lowering.helper(time.span);
+  ast::Name name = lowering.helper(time.span);
   input.rows.helpers.push_back({name, shared(guarded(time, input.rows.condition(lowering), lowering))});
   return name;
 }
