@@ -43,6 +43,21 @@ async function runOnRowrex(inputs) {
   return runs;
 }
 
+/**
+ * A peer's time, or why it has none. Other rows fail the run, but only once its long work has been written down.
+ * @param {import('./method.mjs').Outcome} outcome @param {string} workload @param {string} expected
+ * @returns {number | string}
+ */
+function timeOf({ name, answers }, workload, expected) {
+  const { ms, result } = answers[workload];
+  if (ms === null) return `no answer in ${CAP_SECONDS} s`;
+  const found = checksum(result);
+  if (found === expected) return ms;
+  console.error(`For ${workload}, ${name} gives ${found}, and rowrex ${expected}.`);
+  process.exitCode = 1;
+  return 'other rows';
+}
+
 /** @param {string} section */
 function document(section) {
   const path = join(root, 'docs/benchmarks.md');
@@ -57,7 +72,8 @@ const method = (
   [trino, pandas],
 ) => `${trino.name} and ${pandas.name}, over ${count(rows)} rows. Hardware: ${machine}.
 
-- Every answer has the same number of rows and the same checksum over all columns. A speed-up is over the faster peer.
+- A time is shown only if the count of rows and a checksum over all columns equal rowrex's. A speed-up is over
+  the faster peer.
 - rowrex runs \`query(…).toColumns()\` on one thread, and its time is the median of warm runs. Its Arrow tables hold text in
   dictionaries.
 - A peer's time is its best of ${MOST_RUNS} runs, or of fewer once they have taken ${ENOUGH_SECONDS} s. It is stopped after ${CAP_SECONDS} s.
@@ -79,17 +95,9 @@ export async function peers({ rows }) {
     (line) => lines.push(line),
   );
   const speedUps = runs.map(({ task: { name }, numRows, expected, ms }) => {
-    const times = outcomes.map(({ name: peer, answers: { [name]: answer } }) => {
-      if (answer.ms !== null) assert.equal(checksum(answer.result), expected, `${peer} gives other rows for ${name}`);
-      return answer.ms;
-    });
-    const fastest = Math.min(...times.map((time) => time ?? CAP_SECONDS * 1000));
-    print([
-      name,
-      count(numRows),
-      ...times.map((time) => time ?? `no answer in ${CAP_SECONDS} s`),
-      ...FORMS.flatMap((form) => [ms[form], `${figure(fastest / ms[form])}x`]),
-    ]);
+    const times = outcomes.map((outcome) => timeOf(outcome, name, expected));
+    const fastest = Math.min(CAP_SECONDS * 1000, ...times.filter((time) => typeof time === 'number'));
+    print([name, count(numRows), ...times, ...FORMS.flatMap((form) => [ms[form], `${figure(fastest / ms[form])}x`])]);
     return Object.fromEntries(FORMS.map((form) => [form, fastest / ms[form]]));
   });
   for (const [title, target, summarise] of [
