@@ -15,6 +15,7 @@ function installProbes(busy) {
     });
   const isDone = () => document.querySelector('[data-status=done]') && !document.querySelector(busy);
   const redrawn = async (since) => {
+    await until(() => document.querySelector('[data-status=running]'));
     await until(isDone);
     await nextFrame();
     return performance.now() - since;

@@ -124,6 +124,10 @@ test('Learn steps through every construction on the learner’s own pattern, and
   await ui.shows('.tokens li', /\?/);
   await ui.click('Last step');
   await ui.shows('.transitions tbody tr', /^P0start\[\d, \d\].* P1accepts\[\d\]$/);
+  await ui.page.getByLabel('Pattern', { exact: true }).fill('^ A');
+  await ui.shows('.tokens li', ['^', 'A']);
+  await ui.click('Step forward');
+  await ui.shows('.step p', /^At the partition’s start, P0 follows \^ without taking a row/);
 });
 
 test('a word steps through the NFA and the DFAs side by side', async (t) => {

@@ -129,6 +129,25 @@ test('overlapping matches take lanes, events a strip, and rows that the query ma
   await ui.shows('.readout', /row 4 · day 2025-03-05 · total 69/);
 });
 
+test('a chart’s line keeps a lone spike among many rows, and follows their order', async (t) => {
+  const levels = Array.from({ length: 9000 }, (_, row) => `${row},${row === 1001 ? 99 : row % 2}`);
+  const queryOf = (order) => `SELECT * FROM t MATCH_RECOGNIZE (ORDER BY n ${order} MEASURES A.n AS at
+    PATTERN (A) DEFINE A AS level > 50)`;
+  const ui = await visit(t, { fragment: fragmentOf(csvWork(queryOf('ASC'), ['n,level', ...levels].join('\n'))) });
+  async function ninthOfTheSpike() {
+    const [, line] = /<path d="([^"]*)" fill="none"/.exec(String(await ui.download('Save All rows as SVG')));
+    const points = line
+      .slice(1)
+      .split('L')
+      .map((point) => point.split(' ').map(Number));
+    const [x] = points.reduce((top, point) => (point[1] < top[1] ? point : top));
+    return Math.round(((x - points[0][0]) / (points.at(-1)[0] - points[0][0])) * 9);
+  }
+  assert.equal(await ninthOfTheSpike(), 1);
+  await ui.type(queryOf('DESC'));
+  await eventually(ninthOfTheSpike, 8);
+});
+
 test('a million rows scroll to their end with few elements, and a match can be found among them', async (t) => {
   const ui = await visit(t);
   await ui.example('million');

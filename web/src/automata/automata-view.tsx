@@ -56,7 +56,11 @@ export function AutomataView() {
   const [name, setName] = useState<GraphName>('nfa');
   const [wanted, setWanted] = useState(0);
   const [text, dialect] = [query.value, language.value];
-  const { value: automata, problem } = useAnswer(async () => {
+  const {
+    value: automata,
+    problem,
+    isPending,
+  } = useAnswer(async () => {
     const options = { language: dialect, maxStates: MOST_STATES };
     const outcome = await session.automata(text, { ...options, pattern: wanted });
     // The chosen pattern may have been deleted.
@@ -69,7 +73,7 @@ export function AutomataView() {
     note: automata && `${automata[id].states.length}${automata[id].truncated ? '+' : ''}`,
   }));
   return (
-    <div class="automata-view">
+    <div class="automata-view" aria-busy={isPending}>
       <div class="bar">
         <Segments label="Automaton" choices={choices} chosen={name} onChoose={setName} />
         {automata && automata.patternCount > 1 && (

@@ -25,11 +25,15 @@ function sceneOf(automata: Automata, name: Name, index: number, tell: (step: Dfa
   const taken = automata.nfa.transitions.flatMap((transition, at) =>
     step.from !== null && isTaken(transition) ? [at] : [],
   );
+  const anchor = name !== 'dfa' && transitions[step.transition ?? -1]?.anchor;
+  const told = anchor
+    ? `At the partition’s ${anchor === '^' ? 'start' : 'end'}, ${stateName(name, step.from as number)} follows \`${anchor}\` without taking a row.`
+    : tell(step);
   const target = stateName(name, step.to);
   const ending = step.isNew ? `That is a new state, ${target}.` : `That is ${target}, which is there already.`;
   const isLast = index === steps.length - 1 && transitions.length > 0 && !automata[name].truncated;
   return {
-    caption: `${tell(step)} ${ending}${isLast ? ' No state is left to explore, so the automaton is complete.' : ''}`,
+    caption: `${told} ${ending}${isLast ? ' No state is left to explore, so the automaton is complete.' : ''}`,
     panes: [
       { graph: name, marks: { shown, lit: partOf(step), picked: step.from ?? undefined } },
       { graph: 'nfa', marks: { lit: { states: step.closure, transitions: taken } } },

@@ -41,7 +41,10 @@ export function Chart({ subject, width: room, seriesHeight }: Props) {
     () => geometryOf(subject, { from, to }, width, numbers ? seriesHeight : STRIP_HEIGHT),
     [subject, from, to, width, numbers, seriesHeight],
   );
-  const series = useMemo(() => numbers && seriesOf(subject, numbers, geometry), [subject, numbers, geometry]);
+  const series = useMemo(
+    () => numbers && seriesOf(map.rowAt, numbers, geometry),
+    [map.rowAt, numbers, from, to, width, seriesHeight],
+  );
 
   const { row, match } = selection.value;
   const place = row === undefined ? -1 : (map.placeOf[row] ?? -1);

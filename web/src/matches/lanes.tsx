@@ -19,10 +19,12 @@ function stretchesOf({ map, partition }: Subject, geometry: Geometry): Stretch[]
   const stride = Math.ceil(LEAST_WIDTH / geometry.step);
   const gap = Math.min(Math.floor(geometry.step / 4), 3);
   const drawnUpTo: number[] = [];
-  const end = countUpTo(map.starts, geometry.to - 1);
+  const { starts, lengths, lanes } = map;
+  const end = countUpTo(starts, geometry.to - 1);
   for (let match = map.firstMatches[partition] as number; match < end; match++) {
+    const lane = lanes[match] as number;
+    if ((starts[match] as number) + (lengths[match] as number) <= (drawnUpTo[lane] ?? 0)) continue;
     const whole = rangeOfMatch(map, match);
-    const lane = map.lanes[match] as number;
     const to = Math.min(whole.to, geometry.to);
     for (let from = Math.max(whole.from, geometry.from, drawnUpTo[lane] ?? 0); from < to; ) {
       const variable = labelAt(map, match, from);

@@ -20,28 +20,32 @@ function extremesOf(valueAt: Series['valueAt'], from: number, to: number): numbe
   let [lowest, highest, least, most] = [-1, -1, Infinity, -Infinity];
   for (let place = from; place < to; place++) {
     const value = valueAt(place);
-    if (!Number.isFinite(value)) continue;
-    if (value < least) lowest = place;
-    if (value > most) highest = place;
-    least = Math.min(least, value);
-    most = Math.max(most, value);
+    if ((value >= least && value <= most) || !Number.isFinite(value)) continue;
+    if (value < least) [lowest, least] = [place, value];
+    if (value > most) [highest, most] = [place, value];
   }
   if (lowest === highest) return lowest < 0 ? [] : [lowest];
   return [Math.min(lowest, highest), Math.max(lowest, highest)];
 }
 
-export function seriesOf({ map: { rowAt } }: Subject, numbers: Float64Array, geometry: Geometry): Series {
+export function seriesOf(rowAt: Uint32Array, numbers: Float64Array, geometry: Geometry): Series {
   const { from, to, step, plotHeight } = geometry;
   const valueAt = (place: number): number => numbers[rowAt[place] as number] as number;
   const line: Series['line'] = [[], []];
+  function add(place: number, value: number | null): void {
+    line[0].push(place);
+    line[1].push(value);
+  }
   const stride = Math.max(1, Math.floor(0.5 / step));
   let [least, most] = [Infinity, -Infinity];
   for (let first = from; first < to; first += stride) {
     const ends = extremesOf(valueAt, first, Math.min(first + stride, to));
-    for (const place of ends.length > 0 ? ends : [first]) line[0].push(place);
-    line[1].push(...(ends.length > 0 ? ends.map(valueAt) : [null]));
-    least = Math.min(least, ...ends.map(valueAt));
-    most = Math.max(most, ...ends.map(valueAt));
+    if (ends.length === 0) add(first, null);
+    for (const place of ends) {
+      add(place, valueAt(place));
+      least = Math.min(least, valueAt(place));
+      most = Math.max(most, valueAt(place));
+    }
   }
   const [low, high] = (Number.isFinite(most - least) ? uPlot.rangeNum(least, most, 0.04, true) : [0, 1]) as [
     number,
@@ -92,7 +96,7 @@ export function Plot({ series, geometry }: { series: Series; geometry: Geometry 
     };
     const plot = new uPlot(options, line, parent.current as HTMLElement);
     return () => plot.destroy();
-  }, [series, geometry, colours]);
+  }, [series, colours]);
   return <div class="plot" ref={parent} />;
 }
 

@@ -4,6 +4,7 @@ import { proxy } from 'comlink';
 import type { Diagnostic } from 'rowrex/worker';
 import { session } from '../session/client.js';
 import type { Frame } from '../session/frame.js';
+import type { MatchMap } from '../session/match-map.js';
 import type { Outcome } from '../session/outcome.js';
 import type { ShownTable, TableRequest } from '../session/tables.js';
 import type { QueryText, Run } from '../session/thread.js';
@@ -53,6 +54,15 @@ function inputOf({ matches }: Run, all: LoadedTable[]): Frame | undefined {
   return all.find(({ spec }) => all.length === 1 || spec.name === matches.source)?.value?.frame;
 }
 
+/** Most edits leave the rows in their order. The charts then keep their lines, if they get the very same array. */
+function keepOrder(map: MatchMap | undefined): void {
+  const old = run.peek()?.matches?.rowAt;
+  if (!map || old?.length !== map.rowAt.length) return;
+  const { rowAt } = map;
+  for (let place = 0; place < old.length; place++) if (old[place] !== rowAt[place]) return;
+  map.rowAt = old;
+}
+
 function settle(outcome: Status): void {
   batch(() => {
     status.value = settled.value = outcome;
@@ -87,6 +97,7 @@ async function perform(text: QueryText, specs: TableSpec[], isOutdated: () => bo
     showTables(all);
     if (!outcome || !isWanted()) return;
     if (outcome.value) {
+      keepOrder(outcome.value.matches);
       run.value = { ...outcome.value, text, input: inputOf(outcome.value, all) };
       return settle({ kind: 'done' });
     }
