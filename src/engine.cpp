@@ -11,6 +11,7 @@
 #include "expr/clock.h"
 #include "plan/binder.h"
 #include "plan/fixed_distances.h"
+#include "plan/kept_plan.h"
 #include "plan/pushdown.h"
 #include "plan/special_calls.h"
 #include "refresh_json.h"
@@ -29,10 +30,12 @@ std::unique_ptr<plan::Query> optimised(std::unique_ptr<plan::Query> query) {
 
 }  // namespace
 
-std::shared_ptr<const ast::Query> Engine::compile(const QueryText& text) {
-  if (const auto cached = std::ranges::find(cache_, text, &Cached::text); cached != cache_.end()) {
-    cache_.splice(cache_.begin(), cache_, cached);
-    return cached->parsed.query;
+std::shared_ptr<const ast::Query> Engine::compile(const QueryText& text) { return cached(text).parsed.query; }
+
+Engine::Cached& Engine::cached(const QueryText& text) {
+  if (const auto found = std::ranges::find(cache_, text, &Cached::text); found != cache_.end()) {
+    cache_.splice(cache_.begin(), cache_, found);
+    return *found;
   }
   cache_.push_front({text, parse(text, host_)});
   cachedBytes_ += cache_.front().parsed.bytes;
@@ -40,14 +43,24 @@ std::shared_ptr<const ast::Query> Engine::compile(const QueryText& text) {
     cachedBytes_ -= cache_.back().parsed.bytes;
     cache_.pop_back();
   }
-  return cache_.front().parsed.query;
+  return cache_.front();
 }
 
 QueryResult Engine::run(const QueryText& text, Catalog& catalog, RunOptions options) {
   const Deadline deadline(options.timeoutMs);
   RunContext context(host_, std::move(options));
-  const auto query = compile(text);
-  return execute(*optimised(bind(*query, catalog, context)), context);
+  Cached& entry = cached(text);
+  const auto query = entry.parsed.query;
+  std::shared_ptr<KeptPlan> plan = std::move(entry.plan);
+  if (!plan || !plan->refill(catalog)) {
+    plan = std::make_shared<KeptPlan>(catalog, [&](Catalog& asked) { return optimised(bind(*query, asked, context)); });
+    if (!plan->isWorthKeeping()) return execute(plan->query(), context);
+  }
+  QueryResult result = execute(plan->query(), context);
+  plan->dropColumns();
+  // Unless a callback has run other queries meanwhile.
+  if (cache_.front().parsed.query == query) cache_.front().plan = std::move(plan);
+  return result;
 }
 
 std::unique_ptr<plan::Query> Engine::bind(const ast::Query& query, Catalog& catalog, RunContext& context) const {
@@ -103,6 +116,7 @@ void Engine::defineFunction(const UserFunction& function) {
                "choose another name");
   }
   userFunctions_.define(function);
+  for (Cached& entry : cache_) entry.plan.reset();
 }
 
 nlohmann::json describe(const Diagnostic& diagnostic, std::string_view queryText) {

@@ -12,6 +12,8 @@
 
 namespace rowrex {
 
+class KeptPlan;
+
 /// The core's front door. Every failure is an Error, after which the engine is as it was.
 class Engine {
  public:
@@ -37,7 +39,11 @@ class Engine {
   struct Cached {
     QueryText text;
     ParsedQuery parsed;
+    /// Of the latest run, while that is not in use.
+    std::shared_ptr<KeptPlan> plan;
   };
+
+  Cached& cached(const QueryText& text);
 
   Host& host_;
   UserFunctions userFunctions_;

@@ -120,6 +120,7 @@ EMSCRIPTEN_BINDINGS(rowrex) {
   using emscripten::class_;
   emscripten::function("takeFailure", &takeFailure);
   emscripten::function("releaseResult", &releaseResult);
+  emscripten::function("checkTime", &checkTime);
   class_<ColumnHandle>("ColumnHandle").function("type", &typeOf);
   class_<Draft>("Draft")
       .constructor<>()
@@ -131,6 +132,7 @@ EMSCRIPTEN_BINDINGS(rowrex) {
       .function("addTexts", &Draft::addTexts)
       .function("forgetTexts", &Draft::forgetTexts)
       .function("finish", &Draft::finish)
+      .function("finishTexts", &Draft::finishTexts)
       .function("finishTimes", &Draft::finishTimes)
       .function("finishCells", &Draft::finishCells);
   class_<JsEngine>("Engine")

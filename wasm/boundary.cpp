@@ -57,7 +57,8 @@ val orRaise(val result) {
 }
 
 val toJsString(std::string_view text) {
-  // Emscripten's own conversion would drop a leading byte-order mark.
+  // Emscripten's own conversion is the quicker one for names, but would drop a byte-order mark.
+  if (text.find("\xEF\xBB\xBF") == std::string_view::npos) return val(std::string(text));
   static const val kDecoder = [] {
     val options = val::object();
     options.set("ignoreBOM", true);

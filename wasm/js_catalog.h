@@ -14,10 +14,8 @@ class JsCatalog final : public Catalog {
   std::vector<std::string> tableNames(const std::string& wanted) override {
     return stringsOf(ask("tableNames", wanted));
   }
-  Shape shapeOf(const std::string& table) override {
-    const val shape = ask("shapeOf", table);
-    return {shape["rows"].as<uint32_t>(), stringsOf(shape["names"])};
-  }
+  Shape shapeOf(const std::string& table) override { return shape(table, false); }
+  Shape glanceAt(const std::string& table) override { return shape(table, true); }
   ColumnPtr load(const std::string& table, const std::string& column) override {
     return ask("load", table, column).as<ColumnHandle>().column;
   }
@@ -25,6 +23,12 @@ class JsCatalog final : public Catalog {
   ColumnPtr parameter(const std::string& name) override { return ask("parameter", name).as<ColumnHandle>().column; }
 
  private:
+  Shape shape(const std::string& table, bool mayBePartial) const {
+    const val shape = orRaise(catalog_.call<val>("shapeOf", toJsString(table), mayBePartial));
+    return {.rows = shape["rows"].as<uint32_t>(),
+            .columnNames = stringsOf(shape["names"]),
+            .isPartial = shape["isPartial"].isTrue()};
+  }
   template <class... Texts>
   val ask(const char* question, const Texts&... texts) const {
     return orRaise(catalog_.call<val>(question, toJsString(texts)...));

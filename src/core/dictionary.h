@@ -12,23 +12,23 @@ namespace rowrex {
 /// The distinct texts of a column, each under a code. Code 0 is NULL.
 class Dictionary {
  public:
-  int32_t intern(std::string_view text) {
-    if (const auto found = codes_.find(text); found != codes_.end()) return found->second;
-    const Value stored = Value::ofText(text, storage_);
-    const auto code = static_cast<int32_t>(cells_.size());
-    cells_.push_back(stored.cell);
-    codes_.emplace(stored.text(), code);
-    return code;
-  }
+  int32_t intern(std::string_view text);
+  void reserve(size_t texts);
 
   size_t size() const { return cells_.size(); }
   Value operator[](size_t code) const { return {cells_[code], code == 0 ? State::Null : State::Valid}; }
   const Cell* cells() const { return cells_.data(); }
 
  private:
+  /// The library's own needs wide products, which WebAssembly lacks.
+  struct Hash {
+    using is_avalanching = void;  // NOLINT(readability-identifier-naming)
+    uint64_t operator()(std::string_view text) const;
+  };
+
   Arena storage_;
   std::vector<Cell> cells_ = {0};
-  ankerl::unordered_dense::map<std::string_view, int32_t> codes_;
+  ankerl::unordered_dense::map<std::string_view, int32_t, Hash> codes_;
 };
 
 }  // namespace rowrex

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/deadline.h"
 #include "core/number.h"
 #include "exec/spelled_number.h"
 
@@ -30,6 +31,7 @@ struct NumberReading {
     // V8 switches to optimised code only between calls.
     constexpr size_t kSlice = 4096;
     for (size_t end = 0; unread == end && end < cells.size();) {
+      Deadline::check();
       end = std::min(end + kSlice, cells.size());
       readUpTo(end, cells, decimalMark);
     }

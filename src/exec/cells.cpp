@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/deadline.h"
 #include "exec/cell_numbers.h"
 
 namespace rowrex {
@@ -61,7 +62,7 @@ class Values {
   Buffer<std::string_view> changed_;
 };
 
-/// Finds the codes of short texts without the dictionary's hash, whose wide products WebAssembly lacks.
+/// Finds the codes of short texts without a look at the dictionary.
 class CodeCache {
  public:
   [[gnu::noinline]] int32_t codeOf(std::string_view text, Dictionary& dictionary) {
@@ -128,9 +129,11 @@ Column textColumn(Texts cells) {
   constexpr size_t kFewCells = 10'000;
   std::optional<CodeCache> cache;
   if (cells.size() > kFewCells) cache.emplace();
-  std::ranges::transform(cells, column.narrow.data(), [&](std::string_view cell) {
-    if (cell.data() == nullptr) return 0;
-    return cache ? cache->codeOf(cell, *dictionary) : dictionary->intern(cell);
+  inTimedSlices(cells.size(), [&](size_t begin, size_t end) {
+    std::transform(&cells[begin], cells.data() + end, &column.narrow[begin], [&](std::string_view cell) {
+      if (cell.data() == nullptr) return 0;
+      return cache ? cache->codeOf(cell, *dictionary) : dictionary->intern(cell);
+    });
   });
   column.deriveStates();
   return column;

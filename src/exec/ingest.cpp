@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/deadline.h"
 #include "core/number.h"
 #include "core/text.h"
-#include "exec/text_times.h"
 #include "expr/casts.h"
 #include "expr/evaluate.h"
 
@@ -14,31 +14,6 @@ namespace {
 
 [[noreturn]] void refuseCell(const Column& column, RowId row, const ColumnRequest& request, std::string_view problem) {
   request.refuse(formatValue(column.type, column[row]), row, problem);
-}
-
-/// Each distinct text is read once.
-ColumnPtr settleText(ColumnPtr column, const ColumnRequest& request) {
-  const auto textAt = [&](RowId row) { return (*column)[row].isNull() ? "" : (*column)[row].text(); };
-  if (!request.type && !isMostlyTimes(sampleTexts(column->size(), textAt))) return column;
-
-  // The dictionary may hold texts that no row has.
-  Buffer<RowId> placeOfCode(column->dictionary->size(), kNoRow);
-  Buffer<std::string_view> texts;
-  RowIds firstRows;
-  RowIds places(column->size());
-  for (RowId row = 0; row < column->size(); ++row) {
-    RowId& place = placeOfCode[column->narrow[row]];
-    if (place == kNoRow) {
-      place = texts.size();
-      texts.push_back(textAt(row));
-      firstRows.push_back(row);
-    }
-    places[row] = place;
-  }
-  ColumnRequest byText = request;
-  byText.placeOf = [&](RowId place) { return request.place(firstRows[place]); };
-  return share(
-      take(readTimes(texts, byText, "correct it, or read the column as text with the `types` option"), places));
 }
 
 /// Unlike CAST, this refuses to round.
@@ -60,6 +35,7 @@ ColumnPtr castColumn(const ColumnPtr& column, Type type, const ColumnRequest& re
   const ColumnPtr restored =
       mayRound ? evaluate(*castTo(builder, converted, column->type, {}, true), input, context) : nullptr;
   for (RowId row = 0; row < column->size() && (mayRound || result->mayHaveNulls()); ++row) {
+    Deadline::spend(4);
     const Value before = (*column)[row];
     if (before.isNull() || (column->type == Kind::Varchar && trimSpaces(before.text()).empty())) continue;
     if ((*result)[row].isNull() || (mayRound && compareValues(column->type, before, (*restored)[row]) != 0)) {
@@ -84,17 +60,18 @@ void markNaNsAsNull(Column& doubles) {
   }
 }
 
-Column fromMilliseconds(const Column& doubles, Type type, const ColumnRequest& request) {
-  Column result{.type = type, .wide = Buffer<Cell>(doubles.size()), .states = doubles.states};
+Column fromMilliseconds(Column doubles, Type type, const ColumnRequest& request) {
   for (RowId row = 0; row < doubles.size(); ++row) {
+    Deadline::spend(4);
     const auto milliseconds = std::bit_cast<double>(doubles.wide[row]);
     if (!(std::abs(milliseconds) <= static_cast<double>(kTimeRange) / kMillisecond))
       refuseCell(doubles, row, request, concat("is out of range for a ", type.name()));
     const double whole = std::floor(milliseconds);
-    result.wide[row] = static_cast<Cell>(whole) * kMillisecond +
-                       static_cast<Cell>(std::nearbyint((milliseconds - whole) * kMillisecond));
+    doubles.wide[row] = static_cast<Cell>(whole) * kMillisecond +
+                        static_cast<Cell>(std::nearbyint((milliseconds - whole) * kMillisecond));
   }
-  return result;
+  doubles.type = type;
+  return doubles;
 }
 
 Column fromTimeUnits(Column counts, Type type, int64_t factor, int64_t divisor, const ColumnRequest& request) {
@@ -105,12 +82,45 @@ Column fromTimeUnits(Column counts, Type type, int64_t factor, int64_t divisor, 
     counts.widen(0, counts.size(), result.wide.data());
   }
   for (Cell& count : result.wide) {
+    Deadline::spend(4);
     if (count > most || count < -most)
       request.refuse(concat(count), &count - result.wide.data(), concat("is out of range for a ", type.name()));
     count = divisor > 1 ? floorDivide(count, divisor) : count * factor;
     if (type == Kind::Date && factor != kDay) count = floorTo(count, kDay);
   }
   return result;
+}
+
+bool spellsTimes(size_t rows, const std::function<std::string_view(RowId)>& textAt, const ColumnRequest& request) {
+  return request.type ? request.type->isTime() : isMostlyTimes(sampleTexts(rows, textAt));
+}
+
+Column readTimesAt(Texts texts, std::span<const RowId> places, const ColumnRequest& request) {
+  constexpr std::string_view kAdvice = "correct it, or read the column as text with the `types` option";
+  if (places.empty()) return readTimes(texts, request, kAdvice);
+  ColumnRequest byText = request;
+  byText.placeOf = [&](RowId place) { return request.place(std::ranges::find(places, place) - places.begin()); };
+  return take(readTimes(texts, byText, kAdvice), places);
+}
+
+ColumnPtr settleText(ColumnPtr column, const ColumnRequest& request) {
+  const auto textAt = [&](RowId row) { return (*column)[row].isNull() ? "" : (*column)[row].text(); };
+  if (!spellsTimes(column->size(), textAt, request)) return column;
+
+  // The dictionary may hold texts that no row has.
+  Buffer<RowId> placeOfCode(column->dictionary->size(), kNoRow);
+  Buffer<std::string_view> texts;
+  RowIds places(column->size());
+  for (RowId row = 0; row < column->size(); ++row) {
+    Deadline::spend(4);
+    RowId& place = placeOfCode[column->narrow[row]];
+    if (place == kNoRow) {
+      place = texts.size();
+      texts.push_back(textAt(row));
+    }
+    places[row] = place;
+  }
+  return share(readTimesAt(texts, places, request));
 }
 
 ColumnPtr settleType(ColumnPtr column, const ColumnRequest& request, Host& host) {

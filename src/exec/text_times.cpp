@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/deadline.h"
+
 namespace rowrex {
 namespace {
 
@@ -9,6 +11,7 @@ namespace {
 struct TimeReading {
   TimeReading(Texts texts, DateOrder order) : times(texts.size()), states(texts.size()) {
     for (; unread < texts.size(); ++unread) {
+      Deadline::spend(4);
       const std::string_view text = texts[unread];
       const auto parsed = parseTime(text, order);
       if (!parsed && !trimSpaces(text).empty()) return;
@@ -59,6 +62,17 @@ TimeReading readInSomeOrder(Texts texts, const ColumnRequest& request) {
   return best;
 }
 
+/// Spares most other texts the parser. A time has two numbers, or a year of four digits.
+bool mayBeTime(std::string_view text) {
+  size_t digits = 0;
+  size_t numbers = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    digits += isDigit(text[at]) ? 1 : 0;
+    numbers += isDigit(text[at]) && (at == 0 || !isDigit(text[at - 1])) ? 1 : 0;
+  }
+  return numbers >= 2 || digits == 4;
+}
+
 bool isTimeInSomeOrder(std::string_view text) {
   return parseTime(text, DateOrder::DayFirst) || parseTime(text, DateOrder::MonthFirst) ||
          parseTime(text, DateOrder::YearFirst);
@@ -79,6 +93,7 @@ std::vector<std::string_view> sampleTexts(size_t rows, const std::function<std::
   constexpr size_t kSample = 100;
   const size_t stretch = rows / kSample + 1;
   std::vector<std::string_view> sample;
+  sample.reserve(kSample);
   for (size_t begin = 0; begin < rows; begin += stretch) {
     std::string_view text;
     for (size_t row = begin; row < std::min(begin + stretch, rows) && text.empty(); ++row)
@@ -89,9 +104,12 @@ std::vector<std::string_view> sampleTexts(size_t rows, const std::function<std::
 }
 
 bool isMostlyTimes(Texts sample) {
-  const size_t times = std::ranges::count_if(
-      sample, [](std::string_view text) { return isTimeInSomeOrder(text) || isTimeWithZoneLetters(text); });
-  return times > 0 && times >= 2 * (sample.size() - times);
+  size_t strays = 0;
+  for (const std::string_view text : sample) {
+    strays += mayBeTime(text) && (isTimeInSomeOrder(text) || isTimeWithZoneLetters(text)) ? 0 : 1;
+    if (3 * strays > sample.size()) return false;
+  }
+  return !sample.empty();
 }
 
 Column readTimes(Texts texts, const ColumnRequest& request, std::string_view strayAdvice) {

@@ -7,12 +7,31 @@
 #include "core/limits.h"
 
 namespace rowrex {
+namespace {
+
+size_t bytesBehind(Type type, Value value) {
+  if (!value.isValid() || !type.isIndirect()) return 0;
+  if (type == Kind::Varchar) return value.text().size();
+  size_t bytes = 0;
+  for (const Value element : value.elements()) bytes += sizeof element + bytesBehind(type.element(), element);
+  return bytes;
+}
+
+}  // namespace
 
 int64_t ExprBuilder::now() {
   // JavaScript's clock counts milliseconds, and arrives here through a double that may fall just short of one.
   const auto present = std::chrono::round<std::chrono::milliseconds>(std::chrono::system_clock::now());
   if (!now_) now_ = std::chrono::microseconds(present.time_since_epoch()).count();
+  markVolatile();
   return *now_;
+}
+
+size_t ExprBuilder::bytes() const {
+  size_t bytes = 0;
+  for (const Expr& expr : exprs_)
+    bytes += sizeof expr + (expr.isConstant() ? bytesBehind(expr.type, expr.constant) : 0);
+  return bytes;
 }
 
 const Expr* ExprBuilder::constant(Type type, Value value, Span span) {

@@ -18,6 +18,11 @@ class ExprBuilder {
   /// The time of the first call, so that a query sees one instant.
   int64_t now();
   void setNow(int64_t time) { now_ = time; }
+  /// Whether the same text might give other expressions next time, as it does once `now` has been called.
+  bool isVolatile() const { return isVolatile_; }
+  void markVolatile() { isVolatile_ = true; }
+  /// A rough figure for the memory that the expressions hold.
+  size_t bytes() const;
 
   /// What the value points to must outlive the builder, or be in its arena.
   const Expr* constant(Type type, Value value, Span span = {});
@@ -44,6 +49,7 @@ class ExprBuilder {
   Host& host_;
   Arena arena_;
   std::optional<int64_t> now_;
+  bool isVolatile_ = false;
   std::deque<Expr> exprs_;
   std::vector<std::shared_ptr<const void>> owned_;
 };

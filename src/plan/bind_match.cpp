@@ -139,7 +139,7 @@ MatchClause bindRowPattern(Binder& binder, const ast::RowPattern& pattern, const
 }
 
 Bound bindRecognize(Binder& binder, const ast::Recognize& written, Span span) {
-  const Bound input = bindSource(binder, *written.input);
+  const Bound input = bindSource(binder, *written.input, written.rows == RowsPerMatch::One && !written.keepsFirstRow);
   if (const Pattern* exclusion = written.pattern.pattern.find(Pattern::Op::Exclude);
       exclusion != nullptr && written.rows == RowsPerMatch::AllWithUnmatched) {
     compileError("invalid_pattern", "a pattern cannot exclude rows under WITH UNMATCHED ROWS", exclusion->span);

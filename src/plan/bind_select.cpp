@@ -245,7 +245,9 @@ class SelectBinder : public ExprBinder {
 }  // namespace
 
 Bound bindSelect(Binder& binder, const ast::Select& select, std::span<const ast::SortKey> orderBy) {
-  Bound input = select.from ? bindSource(binder, *select.from) : bindOneRow(binder);
+  const auto isStar = [](const ast::SelectItem& item) { return item.value.op == ast::Expr::Op::Star; };
+  const bool readsByName = !select.byField && std::ranges::none_of(select.items, isStar);
+  Bound input = select.from ? bindSource(binder, *select.from, readsByName) : bindOneRow(binder);
   for (const ast::SelectItem& item : select.items) {
     if (item.alias)
       binder.explainName(item.alias->folded, "an alias of the SELECT list cannot be used here; repeat its expression");

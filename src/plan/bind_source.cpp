@@ -27,22 +27,23 @@ Bound bindNamedQuery(Binder& binder, const Binder::NamedQuery& named) {
   return bound;
 }
 
-Bound bindScan(Binder& binder, const std::string& table, PathView path) {
-  Catalog::Shape shape = binder.catalog().shapeOf(table);
+Bound bindScan(Binder& binder, const std::string& table, PathView path, bool mayGlance) {
+  const Catalog::Shape shape = mayGlance ? binder.catalog().glanceAt(table) : binder.catalog().shapeOf(table);
   Bound bound{.node = binder.add(plan::Scan{.table = table, .rows = shape.rows})};
   auto& scan = std::get<plan::Scan>(bound.node->op);
   for (const std::string& name : shape.columnNames)
     bound.scope.fields.push_back(binder.makeField(name, binder.addSourceColumn(scan, name)));
   if (shape.isOpen || (shape.rows == 0 && shape.columnNames.empty())) bound.scope.openTables.push_back({.scan = &scan});
+  bound.scope.isPartial = shape.isPartial;
   Qualifier qualifier;
   for (const ast::Name& part : path) qualifier.push_back(part.folded);
   bound.scope.requalify(qualifier);
   return bound;
 }
 
-Bound bindTable(Binder& binder, PathView path) {
+Bound bindTable(Binder& binder, PathView path, bool mayGlance) {
   if (const auto* named = findNamedQuery(binder, path)) return bindNamedQuery(binder, *named);
-  if (const auto table = findTable(binder, path)) return bindScan(binder, table->name, table->path);
+  if (const auto table = findTable(binder, path)) return bindScan(binder, table->name, table->path, mayGlance);
   if (path.back().key() == "DUAL") return bindOneRow(binder);
   std::vector<std::string> tables = binder.catalog().tableNames(path.back().text);
   for (const auto* named = binder.namedQueries; named != nullptr; named = named->outer)
@@ -51,8 +52,8 @@ Bound bindTable(Binder& binder, PathView path) {
                tables.empty() ? "no tables were passed" : suggestAmong(path.back().text, tables, "tables"));
 }
 
-Bound bindUnaliased(Binder& binder, const ast::Source& source) {
-  if (const auto* path = std::get_if<ast::Path>(&source.what)) return bindTable(binder, *path);
+Bound bindUnaliased(Binder& binder, const ast::Source& source, bool mayGlance) {
+  if (const auto* path = std::get_if<ast::Path>(&source.what)) return bindTable(binder, *path, mayGlance);
   if (const auto* join = std::get_if<ast::Join>(&source.what)) return bindJoin(binder, *join);
   if (const auto* clause = std::get_if<ast::Recognize>(&source.what))
     return bindRecognize(binder, *clause, source.span);
@@ -89,9 +90,10 @@ std::optional<FoundTable> findTable(const Binder& binder, PathView path) {
 
 Bound bindOneRow(Binder& binder) { return {binder.add(plan::Union{.parts = {{}}})}; }
 
-Bound bindSource(Binder& binder, const ast::Source& source) {
+Bound bindSource(Binder& binder, const ast::Source& source, bool isReadByName) {
   binder.countSource(source.span);
-  Bound bound = bindUnaliased(binder, source);
+  const bool renames = source.alias && !source.alias->columns.empty();
+  Bound bound = bindUnaliased(binder, source, binder.mayGlance && isReadByName && !renames);
   if (source.alias) applyAlias(binder, bound.scope, *source.alias);
   return bound;
 }

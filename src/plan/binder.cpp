@@ -8,12 +8,14 @@
 #include "plan/expr_binder.h"
 
 namespace rowrex {
+namespace {
 
-std::unique_ptr<plan::Query> bindStatement(const ast::Query& query, Catalog& catalog, const Registry& userFunctions,
-                                           Host& host, std::optional<int64_t> now) {
+std::unique_ptr<plan::Query> bindOnce(const ast::Query& query, Catalog& catalog, const Registry& userFunctions,
+                                      Host& host, std::optional<int64_t> now, bool mayGlance) {
   auto result = std::make_unique<plan::Query>(host);
   if (now) result->builder.setNow(*now);
   Binder binder(*result, catalog, userFunctions);
+  binder.mayGlance = mayGlance;
   const Bound bound = bindQuery(binder, query);
   result->root = bound.node;
   bound.scope.readOpenTables();
@@ -24,7 +26,23 @@ std::unique_ptr<plan::Query> bindStatement(const ast::Query& query, Catalog& cat
     result->columns.push_back({std::move(names[i]), binder.read(id)->type, id});
   }
   binder.refuseNamesNeverFound();
+  // A catalog checks the rows when it reads them, or else when it looks for all columns.
+  for (const plan::Node& node : result->nodes) {
+    if (const auto* scan = std::get_if<plan::Scan>(&node.op); scan != nullptr && scan->columns.empty())
+      catalog.shapeOf(scan->table);
+  }
   return result;
+}
+
+}  // namespace
+
+std::unique_ptr<plan::Query> bindStatement(const ast::Query& query, Catalog& catalog, const Registry& userFunctions,
+                                           Host& host, std::optional<int64_t> now) {
+  try {
+    return bindOnce(query, catalog, userFunctions, host, now, true);
+  } catch (const Scope::NeedsAllColumns&) {
+    return bindOnce(query, catalog, userFunctions, host, now, false);
+  }
 }
 
 std::vector<std::string> outputNames(const Scope& output) {
@@ -47,7 +65,9 @@ Binder::Binder(plan::Query& query, Catalog& catalog, const Registry& userFunctio
 
 const Registry::Entry* Binder::findFunction(std::string_view name) const {
   const Registry::Entry* entry = userFunctions_.find(name);
-  return entry != nullptr ? entry : Registry::builtIn().find(name);
+  if (entry == nullptr) return Registry::builtIn().find(name);
+  builder().markVolatile();  // a call with constant arguments is folded
+  return entry;
 }
 
 ColumnId Binder::addColumn(Type type) {

@@ -74,6 +74,8 @@ class Binder {
   uint32_t expressionDepth = 0;
   /// How many queries are being bound. A WITH query lies inside the one that reads it.
   int queryDepth = 0;
+  /// Whether a scope may be partial.
+  bool mayGlance = false;
 
  private:
   Diagnostic unknownColumn(const Scope& scope, PathView path) const;
@@ -101,7 +103,8 @@ class Binder {
 Bound bindQuery(Binder& binder, const ast::Query& query);
 /// `orderBy` is the query's, which can also use what the SELECT reads from.
 Bound bindSelect(Binder& binder, const ast::Select& select, std::span<const ast::SortKey> orderBy);
-Bound bindSource(Binder& binder, const ast::Source& source);
+/// With `isReadByName`, the caller promises only to `find` in the scope, which may then be partial.
+Bound bindSource(Binder& binder, const ast::Source& source, bool isReadByName = false);
 /// One row without columns: what a SELECT without FROM reads, and Oracle's DUAL.
 Bound bindOneRow(Binder& binder);
 Bound bindJoin(Binder& binder, const ast::Join& join);

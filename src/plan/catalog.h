@@ -21,11 +21,15 @@ class Catalog {
     std::vector<std::string> columnNames;
     /// The same goes for a table that says so.
     bool isOpen = false;
+    /// Whether it may have more columns than these, of which there is at least one.
+    bool isPartial = false;
   };
 
   /// `wanted` is the name that the query uses, which a catalog with a single unnamed table adopts.
   virtual std::vector<std::string> tableNames(const std::string& wanted) = 0;
   virtual Shape shapeOf(const std::string& table) = 0;
+  /// May be partial, where finding all columns takes a pass over the rows.
+  virtual Shape glanceAt(const std::string& table) { return shapeOf(table); }
   virtual ColumnPtr load(const std::string& table, const std::string& column) = 0;
 
   virtual std::vector<std::string> parameterNames() = 0;

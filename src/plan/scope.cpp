@@ -54,6 +54,7 @@ const Field* Scope::find(PathView path) const {
         found = &field;
       }
       if (found != nullptr) return found;
+      if (isPartial && qualifies(path.first(split), fields[0].qualifier)) throw NeedsAllColumns();
     }
   }
   return nullptr;

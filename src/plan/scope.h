@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <map>
 #include <span>
@@ -40,6 +41,10 @@ class Scope {
   /// Once `find` has been called, names change only through `rename`, and fields are only added at the end.
   std::vector<Field> fields;
   std::vector<OpenTable> openTables;
+  /// Whether the fields are only some of one table's. `find` then throws NeedsAllColumns if others could change its
+  /// answer.
+  bool isPartial = false;
+  struct NeedsAllColumns : std::exception {};
 
   /// Null if there is none; an error if there are several.
   const Field* find(PathView path) const;

@@ -1,6 +1,6 @@
 import type { Exceptions } from './boundary.js';
 import type { Loader } from './loader.js';
-import type { Catalog, ColumnHandle, Thrown } from './module.js';
+import type { Catalog, ColumnHandle, Shape, Thrown } from './module.js';
 import { type Source, sourceOf } from './source.js';
 import { Table } from './table.js';
 import type { Data, Params, Tables } from './types.js';
@@ -30,14 +30,13 @@ export class RunCatalog implements Catalog {
         this.tables = { [wanted]: this.tables[ANY_NAME] as Data };
       }
       const names = Object.keys(this.tables);
-      if (this.loader.hasTypes && this.#opened.size === 0)
-        this.loader.checkTypeKeys(names.map((name) => [name, this.#shape(name).names]));
+      if (this.loader.hasTypes && this.#opened.size === 0) this.#checkTypeKeys(names);
       return names;
     });
   }
 
-  shapeOf(table: string): { rows: number; names: string[] } | Thrown {
-    return this.#guard(() => this.#shape(table));
+  shapeOf(table: string, mayBePartial = false): Shape | Thrown {
+    return this.#guard(() => this.#shape(table, mayBePartial));
   }
 
   load(table: string, column: string): ColumnHandle | Thrown {
@@ -50,11 +49,9 @@ export class RunCatalog implements Catalog {
         const label = `column \`${column}\` of table \`${table}\``;
         if (this.typesOnly && type !== undefined) return this.loader.load([], label, type);
         if (resident) return this.loader.convert(resident, label, type);
-        return this.loader.load(
-          (source instanceof Table ? undefined : source.columns.get(column)?.()) ?? [],
-          label,
-          type,
-        );
+        const values =
+          source instanceof Table ? undefined : (source.glimpse?.()?.get(column) ?? source.columns().get(column));
+        return this.loader.load(values?.() ?? [], label, type);
       });
     });
   }
@@ -85,14 +82,24 @@ export class RunCatalog implements Catalog {
   #open(table: string): Source | Table {
     const data = this.tables[table];
     if (data instanceof Table) data.checkUsable(this.engine, `table \`${table}\``);
-    const source = this.#opened.get(table) ?? (data instanceof Table ? data : sourceOf(data, `table \`${table}\``));
+    const source =
+      this.#opened.get(table) ??
+      (data instanceof Table ? data : sourceOf(data, `table \`${table}\``, this.loader.pace));
     this.#opened.set(table, source);
     return source;
   }
 
-  #shape(table: string): { rows: number; names: string[] } {
+  #shape(table: string, mayBePartial: boolean): Shape {
     const source = this.#open(table);
     if (source instanceof Table) return { rows: source.numRows, names: source.columns.map(({ name }) => name) };
-    return { rows: source.rows, names: [...source.columns.keys()] };
+    const some = mayBePartial ? source.glimpse?.() : undefined;
+    if (some?.size) return { rows: source.rows, names: [...some.keys()], isPartial: true };
+    return { rows: source.rows, names: [...source.columns().keys()] };
+  }
+
+  #checkTypeKeys(tables: string[]): void {
+    const columnsOf = (mayBePartial: boolean) =>
+      tables.map((table): [string, string[]] => [table, this.#shape(table, mayBePartial).names]);
+    if (this.loader.unusedTypeKey(columnsOf(true)) !== undefined) this.loader.checkTypeKeys(columnsOf(false));
   }
 }

@@ -2,6 +2,7 @@
 
 import { isoTexts } from './iso-times.js';
 import type { ExportedColumn, NamedColumn } from './module.js';
+import { setProperty, writingSite } from './properties.js';
 import type { Row, TimeForm, Value } from './types.js';
 
 export type ResultColumn = Float64Array | BigInt64Array | Value[];
@@ -52,16 +53,37 @@ export function decodeColumn(column: ExportedColumn, times: TimeForm = 'date'): 
   return decoded;
 }
 
+/** By their number of columns. */
+const rowMakers: (new () => Row)[] = [];
+/** V8 keeps so many properties inside an object whose constructor does not name them. `{}` has room for four. */
+const MOST_INLINE_COLUMNS = 10;
+
+/** Returns a function that makes plain objects, which are ready to be given these properties. */
+function blankRows(names: string[]): () => Row {
+  const blank: Row = Object.fromEntries(names.map((name) => [name, null]));
+  // Copies of one object share its shape, and own even a key such as `__proto__` before it is assigned.
+  if (names.length > MOST_INLINE_COLUMNS || names.some((name) => name in Object.prototype)) return () => ({ ...blank });
+  rowMakers[names.length] ??= Object.assign(function Row() {}, { prototype: Object.prototype }) as never;
+  const Maker = rowMakers[names.length] as new () => Row;
+  // Properties that begin as null take any value as it is. If they began as numbers, each would be boxed anew.
+  Object.assign(new Maker(), blank);
+  return () => new Maker();
+}
+
 /** Returns a function that builds the row at an index. */
 export function rowBuilder(columns: readonly NamedColumn[]): (index: number) => Row {
-  const names = columns.map(({ name }) => name);
-  const decoded = columns.map((column) => decodeColumn(column));
-  // Copies of one object share its shape, and own even a key such as `__proto__` before it is assigned.
-  const blank: Row = Object.fromEntries(names.map((name) => [name, null]));
+  const fields = columns.map((column) => {
+    const { name, values, chunks, lengths } = column;
+    const texts = chunks && lengths && textsOf(chunks, lengths);
+    return { name, site: writingSite(name, values.length), texts, cells: texts ? values : decodeColumn(column) };
+  });
+  const blankRow = blankRows(columns.map(({ name }) => name));
   return (index) => {
-    const row = { ...blank };
-    for (let column = 0; column < names.length; column++)
-      row[names[column] as string] = decoded[column]?.[index] as Value;
+    const row = blankRow();
+    for (let column = 0; column < fields.length; column++) {
+      const { name, site, texts, cells } = fields[column] as (typeof fields)[number];
+      setProperty(row, name, texts ? texts[cells[index] as number] : cells[index], site);
+    }
     return row;
   };
 }

@@ -1,10 +1,11 @@
 // Copies one Arrow column into the module, a buffer at a time.
 import { unwrap } from './boundary.js';
-import type { Draft } from './draft.js';
+import { type Draft, widen } from './draft.js';
 import { encodeColumn, withDraft } from './encode.js';
 import { inputError } from './errors.js';
-import type { ColumnHandle, Module } from './module.js';
+import type { ColumnHandle, ColumnRequest, Module } from './module.js';
 import { type ArrowChunk, ArrowId, type ArrowType, type Bits, type Integers } from './packed.js';
+import { COPIED_AT_ONCE, inBlocks } from './values.js';
 
 const DAY = 86_400_000_000;
 /** Microseconds as a factor and a divisor, by Arrow's numbers for seconds, milli-, micro- and nanoseconds. */
@@ -16,11 +17,21 @@ const TIME_UNITS: [factor: number, divisor: number][] = [
 ];
 const UNREADABLE: Record<number, string> = { 11: 'mixed intervals', 13: 'lists of structs', 14: 'unions', 17: 'maps' };
 
-const isSet = ({ bytes, offset }: Bits, index: number): boolean =>
-  (((bytes[(offset + index) >> 3] as number) >> ((offset + index) & 7)) & 1) === 1;
-const hasValue = (chunk: ArrowChunk, row: number): boolean => chunk.validity.every((bits) => isSet(bits, row));
+const bitAt = ({ bytes, offset }: Bits, index: number): number =>
+  ((bytes[(offset + index) >> 3] as number) >> ((offset + index) & 7)) & 1;
+const hasValue = (chunk: ArrowChunk, row: number): boolean => chunk.validity.every((bits) => bitAt(bits, row) === 1);
 const numberAt = (integers: Integers | undefined, index: number): number => Number(integers?.[index]);
 const rowsIn = (chunks: readonly ArrowChunk[]): number => chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+
+/** Some of the integers, as numbers. Those of 64 bits keep their lower half. */
+function narrowed(integers: Int32Array, start: number, end: number): Int32Array {
+  const part = integers.subarray(start, end);
+  if (part.BYTES_PER_ELEMENT < 8) return part;
+  const halves = new Int32Array(part.buffer, part.byteOffset, part.length * 2);
+  const lower = new Int32Array(part.length);
+  for (let index = 0; index < lower.length; index++) lower[index] = halves[index * 2] as number;
+  return lower;
+}
 
 function viewOf<View>(
   Type: new (buffer: ArrayBuffer, byteOffset: number, length: number) => View,
@@ -55,6 +66,7 @@ class ArrowEncoder {
     private readonly type: ArrowType,
     private readonly chunks: readonly ArrowChunk[],
     private readonly label: string,
+    private readonly request?: ColumnRequest,
   ) {
     this.#rows = rowsIn(chunks);
   }
@@ -118,12 +130,21 @@ class ArrowEncoder {
     }
   }
 
+  /** The rows from `start` to `end` of a chunk, a few at a time. */
+  #eachBlock(action: (chunk: ArrowChunk, firstRow: number, start: number, end: number) => void, size?: number): void {
+    this.#eachChunk((chunk, firstRow) => {
+      if (firstRow > 0) this.draft.pace();
+      inBlocks(chunk.length, this.draft.pace, (start, end) => action(chunk, firstRow, start, end), size);
+    });
+  }
+
   #writeNulls(): void {
     if (this.chunks.every(({ validity }) => validity.length === 0)) return;
-    const nulls = this.draft.nulls(this.#rows).fill(0);
-    this.#eachChunk(({ length, validity }, firstRow) => {
+    const nulls = this.draft.nulls(this.#rows);
+    this.#eachBlock(({ validity }, firstRow, start, end) => {
+      const own = nulls.subarray(firstRow + start, firstRow + end).fill(0);
       for (const bits of validity)
-        for (let row = 0; row < length; row++) if (!isSet(bits, row)) nulls[firstRow + row] = 1;
+        for (let row = 0; row < own.length; row++) (own[row] as number) |= bitAt(bits, start + row) ^ 1;
     });
   }
 
@@ -137,12 +158,18 @@ class ArrowEncoder {
   }
 
   #copyNumbers(cells: Int32Array | Float64Array): void {
-    this.#eachChunk(({ values, length }, firstRow) => cells.set((values as Int32Array).subarray(0, length), firstRow));
+    this.#eachBlock(
+      ({ values }, firstRow, start, end) => cells.set((values as Int32Array).subarray(start, end), firstRow + start),
+      COPIED_AT_ONCE,
+    );
   }
 
   #copyInt64s(): BigInt64Array {
     const cells = this.draft.int64s(this.#rows);
-    this.#eachChunk((chunk, firstRow) => cells.set(viewOf(BigInt64Array, chunk, chunk.length), firstRow));
+    this.#eachBlock(
+      (chunk, firstRow, start, end) => cells.set(viewOf(BigInt64Array, chunk, end).subarray(start), firstRow + start),
+      COPIED_AT_ONCE,
+    );
     return cells;
   }
 
@@ -152,9 +179,9 @@ class ArrowEncoder {
 
   #booleans(): ColumnHandle {
     const cells = this.draft.int32s(this.#rows);
-    this.#eachChunk(({ values, length, bitOffset = 0 }, firstRow) => {
+    this.#eachBlock(({ values, bitOffset = 0 }, firstRow, start, end) => {
       const bits = { bytes: values as Uint8Array, offset: bitOffset };
-      for (let row = 0; row < length; row++) cells[firstRow + row] = isSet(bits, row) ? 1 : 0;
+      for (let row = start; row < end; row++) cells[firstRow + row] = bitAt(bits, row);
     });
     return this.#finish('boolean');
   }
@@ -167,9 +194,9 @@ class ArrowEncoder {
     }
     if (this.#holds('Uint32Array')) {
       const cells = this.draft.int64s(this.#rows);
-      this.#eachChunk(({ values, length }, firstRow) => {
-        for (let row = 0; row < length; row++) cells[firstRow + row] = BigInt((values as Uint32Array)[row] as number);
-      });
+      this.#eachBlock(({ values }, firstRow, start, end) =>
+        widen((values as Uint32Array).subarray(start), cells.subarray(firstRow + start, firstRow + end)),
+      );
     } else {
       this.#copyNumbers(this.draft.int32s(this.#rows));
     }
@@ -177,8 +204,8 @@ class ArrowEncoder {
   }
 
   #refuseNegatives(cells: BigInt64Array): void {
-    this.#eachChunk((chunk, firstRow) => {
-      for (let row = 0; row < chunk.length; row++) {
+    this.#eachBlock((chunk, firstRow, start, end) => {
+      for (let row = start; row < end; row++) {
         const cell = cells[firstRow + row] as bigint;
         if (cell >= 0n || !hasValue(chunk, row)) continue;
         throw inputError(
@@ -192,7 +219,10 @@ class ArrowEncoder {
   #floats(): ColumnHandle {
     const cells = this.draft.doubles(this.#rows);
     this.#copyNumbers(cells);
-    if (this.#holds('Uint16Array')) cells.set(cells.map(halfFloat));
+    if (this.#holds('Uint16Array'))
+      inBlocks(cells.length, this.draft.pace, (start, end) =>
+        cells.set(cells.subarray(start, end).map(halfFloat), start),
+      );
     return this.#finish('number');
   }
 
@@ -201,9 +231,9 @@ class ArrowEncoder {
     const { bitWidth = 128, scale = 0 } = this.type;
     const words = bitWidth / 32;
     const unscaled = new Array<bigint | null>(this.#rows);
-    this.#eachChunk((chunk, firstRow) => {
+    this.#eachBlock((chunk, firstRow, start, end) => {
       const parts = viewOf(Int32Array, chunk, chunk.length * words);
-      for (let row = 0; row < chunk.length; row++) {
+      for (let row = start; row < end; row++) {
         let word = (row + 1) * words - 1;
         // Words that only repeat the sign are skipped.
         while (word > row * words && parts[word] === (parts[word - 1] as number) >> 31) word--;
@@ -214,7 +244,9 @@ class ArrowEncoder {
     });
     if (scale !== 0) {
       const cells = this.draft.doubles(this.#rows);
-      for (let row = 0; row < cells.length; row++) cells[row] = scaled(unscaled[row] ?? 0n, scale);
+      inBlocks(cells.length, this.draft.pace, (start, end) => {
+        for (let row = start; row < end; row++) cells[row] = scaled(unscaled[row] ?? 0n, scale);
+      });
       return this.#finish('number');
     }
     if (unscaled.some((value) => value !== null && BigInt.asIntN(64, value) !== value))
@@ -238,20 +270,23 @@ class ArrowEncoder {
     const bytes = this.draft.textBytes(parts.reduce((sum, part) => sum + part.length, 0));
     let next = 0;
     for (const part of parts) {
+      if (next >> 20 !== (next + part.length) >> 20) this.draft.pace();
       bytes.set(part, next);
       next += part.length;
     }
-    this.draft.int32s(this.#rows);
-    return this.#finish('utf8');
+    if (!this.request) return this.#finish('utf8');
+    this.#writeNulls();
+    return unwrap(this.draft.core.finishTexts('utf8', this.request));
   }
 
   #texts(): ColumnHandle {
     const lengths = this.draft.textLengths(this.#rows);
     const parts: Uint8Array[] = [];
-    this.#eachChunk(({ values, offsets, length }, firstRow) => {
-      for (let row = 0; row < length; row++)
-        lengths[firstRow + row] = numberAt(offsets, row + 1) - numberAt(offsets, row);
-      parts.push((values as Uint8Array).subarray(numberAt(offsets, 0), numberAt(offsets, length)));
+    this.#eachBlock((chunk, firstRow, start, end) => {
+      const offsets = narrowed(chunk.offsets as Int32Array, start, end + 1);
+      for (let row = 0; row < end - start; row++)
+        lengths[firstRow + start + row] = (offsets[row + 1] as number) - (offsets[row] as number);
+      parts.push((chunk.values as Uint8Array).subarray(numberAt(chunk.offsets, start), numberAt(chunk.offsets, end)));
     });
     return this.#finishTexts(parts);
   }
@@ -260,9 +295,9 @@ class ArrowEncoder {
   #textViews(): ColumnHandle {
     const lengths = this.draft.textLengths(this.#rows).fill(0);
     const parts: Uint8Array[] = [];
-    this.#eachChunk((chunk, firstRow) => {
+    this.#eachBlock((chunk, firstRow, from, end) => {
       const views = viewOf(Int32Array, chunk, chunk.length * 4);
-      for (let row = 0; row < chunk.length; row++) {
+      for (let row = from; row < end; row++) {
         if (!hasValue(chunk, row)) continue;
         const length = views[row * 4] as number;
         const buffer = (length <= 12 ? chunk.values : chunk.buffers?.[views[row * 4 + 2] as number]) as Uint8Array;
@@ -307,8 +342,12 @@ class ArrowEncoder {
 
   #dictionary(): ColumnHandle {
     return this.#picks((picks, { values }) => {
-      const keys = (values as Int32Array).subarray(0, picks.length);
-      picks.set(keys.BYTES_PER_ELEMENT === 8 ? Int32Array.from(keys, Number) : keys);
+      inBlocks(
+        picks.length,
+        this.draft.pace,
+        (start, end) => picks.set(narrowed(values as Int32Array, start, end), start),
+        COPIED_AT_ONCE,
+      );
     });
   }
 
@@ -323,9 +362,9 @@ class ArrowEncoder {
     const { id, listSize = 0 } = this.type;
     const lengths = new Int32Array(this.#rows);
     const elements: ArrowChunk[] = [];
-    this.#eachChunk((chunk, firstRow) => {
+    this.#eachBlock((chunk, firstRow, from, end) => {
       const keys: number[] = [];
-      for (let row = 0; row < chunk.length; row++) {
+      for (let row = from; row < end; row++) {
         if (!hasValue(chunk, row)) continue;
         const isFixed = id === ArrowId.fixedSizeList;
         const start = isFixed ? row * listSize : numberAt(chunk.offsets, row);
@@ -344,15 +383,16 @@ class ArrowEncoder {
 
 const damaged = (label: string): Error => inputError('invalid_data', `${label} has buffers that do not fit its rows`);
 
-/** `label` names the column in errors. The caller must delete the handle. */
+/** As {@link encodeColumn}. */
 export function encodeArrow(
   module: Module,
   type: ArrowType,
   chunks: readonly ArrowChunk[],
   label: string,
+  request?: ColumnRequest,
 ): ColumnHandle {
   try {
-    return withDraft(module, (draft) => new ArrowEncoder(module, draft, type, chunks, label).encode());
+    return withDraft(module, (draft) => new ArrowEncoder(module, draft, type, chunks, label, request).encode());
   } catch (error) {
     throw error instanceof RangeError ? damaged(label) : error;
   }

@@ -1,7 +1,7 @@
 // Hands a column of a text file to the core, which finds its type.
 import { unwrap } from './boundary.js';
 import { blockOf, columnBytes, gatherCells, rowsInBlock, SPARE_BYTES } from './cell-blocks.js';
-import type { Draft } from './draft.js';
+import { type Draft, paceOf } from './draft.js';
 import { encodeColumn, isDate, withDraft } from './encode.js';
 import { inputError, RowrexError } from './errors.js';
 import type { ColumnHandle, ColumnRequest, Module } from './module.js';
@@ -20,6 +20,7 @@ function writeCells(draft: Draft, blocks: readonly CellBlock[], column: number, 
   let row = 0;
   let next = 0;
   for (const block of blocks) {
+    if (row > 0) draft.pace();
     next = gatherCells(block, column, into, next, lengths.subarray(row));
     row += rowsInBlock(block);
   }
@@ -51,6 +52,7 @@ function encodeAsCells(module: Module, values: Values, style: CellStyle, request
   const nulls = new Uint8Array(values.length);
   let areStrings = true;
   for (let begin = 0; begin < values.length; begin += VALUES_IN_BLOCK) {
+    if (begin > 0) paceOf(module)();
     const texts = new Array<string>(Math.min(VALUES_IN_BLOCK, values.length - begin));
     for (let index = 0; index < texts.length; index++) {
       const value = values[begin + index];
@@ -62,7 +64,6 @@ function encodeAsCells(module: Module, values: Values, style: CellStyle, request
   }
   return withDraft(module, (draft) => {
     writeCells(draft, blocks, 0, values.length);
-    draft.int32s(values.length);
     draft.nulls(values.length).set(nulls);
     return unwrap(draft.core.finishCells(request, { ...style, likelyDecimal: '.', areStrings }));
   });

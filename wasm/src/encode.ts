@@ -1,23 +1,23 @@
 // Copies one column of JavaScript values into the module, in bulk.
 import { unwrap } from './boundary.js';
-import { Draft } from './draft.js';
+import { Draft, widen } from './draft.js';
 import { describeValue, inputError } from './errors.js';
-import type { ColumnHandle, Module, ValueKind } from './module.js';
-import type { Values } from './source.js';
+import type { ColumnHandle, ColumnRequest, Module, ValueKind } from './module.js';
 import { TextCoder } from './text-codes.js';
+import {
+  type Block,
+  COPIED_AT_ONCE,
+  eachBlock,
+  firstRowWith,
+  inBlocks,
+  type Pace,
+  type Values,
+  valueAt,
+} from './values.js';
 
 const TEXT_CHUNK_LENGTH = 1 << 22;
 const DEEPEST_ARRAY = 16;
 const encoder = new TextEncoder();
-
-const NARROW_ARRAYS = new Set([
-  'Int8Array',
-  'Uint8Array',
-  'Uint8ClampedArray',
-  'Int16Array',
-  'Uint16Array',
-  'Int32Array',
-]);
 
 const isNull = (value: unknown): boolean => value === null || value === undefined || Number.isNaN(value);
 
@@ -32,180 +32,187 @@ function kindOf(value: unknown): ValueKind | undefined {
   return isDate(value) ? 'date' : undefined;
 }
 
-/** Whether the values are of several kinds. */
-export function isMixed(values: Values): boolean {
-  let first: ValueKind | undefined;
-  for (let index = 0; index < values.length; index++) {
-    if (isNull(values[index])) continue;
-    first ??= kindOf(values[index]);
-    if (kindOf(values[index]) !== first) return true;
-  }
-  return false;
-}
-
 /** For a mixed column whose type the caller has set: the core then reads each text as that type. */
-export function asTexts(values: Values, numbersAreTimes: boolean): unknown[] {
-  return Array.from(values, (original) => {
+export function asTexts(values: Values, numbersAreTimes: boolean, pace: Pace): unknown[] {
+  const textOf = (original: unknown): unknown => {
     if (isNull(original)) return null;
     const value = numbersAreTimes && typeof original === 'number' ? new Date(original) : original;
     if (isDate(value)) return value.toJSON() ?? String(original);
     return typeof value === 'object' ? value : String(value);
+  };
+  const texts: unknown[] = [];
+  eachBlock(values, pace, (block) => {
+    for (let index = 0; index < block.end - block.start; index++)
+      texts.push(textOf(block.values[block.offset + index]));
   });
+  return texts;
+}
+
+/** For the elements of arrays: the row of each, and how deep they lie. */
+interface Nesting {
+  rowOf(index: number): number;
+  depth: number;
 }
 
 class ColumnEncoder {
-  #first = 0;
+  /** The first value that is not NULL. It decides the kind. */
+  #first: unknown;
+  #firstRow = 0;
+  #anyNull = false;
 
   constructor(
     private readonly draft: Draft,
     private readonly values: Values,
     private readonly label: string,
-    /** For the elements of arrays: the row of each, and how deep they lie. */
-    private readonly nesting?: { rowOf: (index: number) => number; depth: number },
+    private readonly nesting?: Nesting,
   ) {}
 
   /** Writes the values, unless they are arrays. */
-  write(coderOf = () => new TextCoder(this.values.length)): ValueKind {
-    return ArrayBuffer.isView(this.values) ? this.#copyTypedArray() : this.#kind(coderOf);
+  write(coderOf = () => new TextCoder()): ValueKind {
+    if (ArrayBuffer.isView(this.values)) return this.#copyTypedArray();
+    const { draft, values } = this;
+    const kind = this.#findKind();
+    const coder = kind === 'string' ? coderOf() : undefined;
+    if (kind === 'array') return kind;
+    eachBlock(values, draft.pace, (block) => {
+      if (coder) this.#writeTexts(block, coder);
+      else if (kind === 'number') this.#writeNumbers(block, draft.doubles(values.length, block));
+      else if (kind === 'date') this.#writeDates(block, draft.doubles(values.length, block));
+      else if (kind === 'bigint') this.#writeBigInts(block, draft.int64s(values.length, block));
+      else this.#writeBooleans(block, draft.int32s(values.length, block));
+    });
+    if (this.#anyNull) this.#writeNulls();
+    return kind;
   }
 
-  encode(module: Module): ColumnHandle {
+  encode(module: Module, request?: ColumnRequest): ColumnHandle {
     const kind = this.write();
     if (kind === 'array') return this.#encodeArrays(module);
-    return unwrap(this.draft.core.finish(kind, this.label, undefined));
+    const { core } = this.draft;
+    return unwrap(
+      kind === 'string' && request ? core.finishTexts(kind, request) : core.finish(kind, this.label, undefined),
+    );
   }
 
   #copyTypedArray(): ValueKind {
-    const { draft, values } = this;
-    const name = (values as Int32Array)[Symbol.toStringTag] as string;
-    if (NARROW_ARRAYS.has(name)) draft.int32s(values.length).set(values as Int32Array);
-    else if (name.startsWith('Float')) draft.doubles(values.length).set(values as Float64Array);
-    else if (name === 'BigInt64Array') draft.int64s(values.length).set(values as BigInt64Array);
-    else if (name === 'BigUint64Array') this.#writeBigInts();
-    else this.#widen(values as Uint32Array);
-    if (name.startsWith('Float')) return 'number';
-    return name.startsWith('Big') ? 'bigint' : 'integer';
-  }
-
-  #widen(values: Uint32Array): void {
-    const cells = this.draft.int64s(values.length);
-    const halves = new Uint32Array(cells.buffer, cells.byteOffset, values.length * 2).fill(0);
-    for (let index = 0; index < values.length; index++) halves[index * 2] = values[index] as number;
-  }
-
-  /** The first value decides. Arrays are left to the caller. */
-  #kind(coderOf: () => TextCoder): ValueKind {
-    const { values } = this;
-    while (this.#first < values.length && isNull(values[this.#first])) this.#first++;
-    const kind = this.#first < values.length ? (kindOf(values[this.#first]) ?? this.#refuse(this.#first)) : 'null';
-    if (kind === 'string') this.#writeTexts(coderOf());
-    else if (kind === 'number') this.#writeNumbers();
-    else if (kind === 'date') this.#writeDates();
-    else if (kind === 'bigint') this.#writeBigInts();
-    else if (kind !== 'array') this.#writeBooleans();
+    const { draft } = this;
+    const values = this.values as Int32Array;
+    const rows = values.length;
+    const name: string = values[Symbol.toStringTag];
+    const kind = name.startsWith('Float') ? 'number' : name.startsWith('Big') ? 'bigint' : 'integer';
+    const copy = (start: number, end: number): void => {
+      const block = { start, end, values, offset: start };
+      const part = end - start === rows ? values : values.subarray(start, end);
+      if (kind === 'number') draft.doubles(rows, block).set(part);
+      else if (name === 'BigInt64Array') draft.int64s(rows, block).set(part as unknown as BigInt64Array);
+      else if (kind === 'bigint') this.#writeBigInts(block, draft.int64s(rows, block));
+      else if (name === 'Uint32Array') widen(part, draft.int64s(rows, block));
+      else draft.int32s(rows, block).set(part);
+    };
+    inBlocks(rows, draft.pace, copy, COPIED_AT_ONCE);
     return kind;
+  }
+
+  #findKind(): ValueKind {
+    const { values } = this;
+    this.#firstRow = firstRowWith(values, 0, values.length, this.draft.pace, isNull);
+    if (this.#firstRow === values.length) return 'null';
+    this.#first = valueAt(values, this.#firstRow);
+    return kindOf(this.#first) ?? this.#refuse(this.#first, this.#firstRow);
   }
 
   #place(index: number): string {
     return `at index ${this.nesting?.rowOf(index) ?? index}`;
   }
 
-  #refuse(index: number): never {
-    const found = `${this.label} has ${describeValue(this.values[index])} ${this.#place(index)}`;
-    if (!kindOf(this.values[index])) throw inputError('invalid_value', `${found}, which is no SQL value`);
+  #refuse(value: unknown, index: number): never {
+    const found = `${this.label} has ${describeValue(value)} ${this.#place(index)}`;
+    if (!kindOf(value)) throw inputError('invalid_value', `${found}, which is no SQL value`);
     throw inputError(
       'mixed_types',
-      `${found}, but ${describeValue(this.values[this.#first])} ${this.#place(this.#first)}`,
+      `${found}, but ${describeValue(this.#first)} ${this.#place(this.#firstRow)}`,
       'give it one type with the `types` option',
     );
   }
 
-  #requireNull(index: number): void {
-    if (!isNull(this.values[index])) this.#refuse(index);
+  #requireNull(value: unknown, index: number): void {
+    if (!isNull(value)) this.#refuse(value, index);
   }
 
   #writeNulls(): void {
-    const nulls = this.draft.nulls(this.values.length);
-    for (let index = 0; index < nulls.length; index++) nulls[index] = isNull(this.values[index]) ? 1 : 0;
+    eachBlock(this.values, this.draft.pace, (block) => {
+      const { values, offset } = block;
+      const nulls = this.draft.nulls(this.values.length, block);
+      for (let index = 0; index < nulls.length; index++) nulls[index] = isNull(values[offset + index]) ? 1 : 0;
+    });
   }
 
   // Each kind has a loop of its own, so that the JIT sees one type in each.
 
-  #writeNumbers(): void {
-    const { values } = this;
-    const cells = this.draft.doubles(values.length);
+  #writeNumbers({ values, offset, start }: Block, cells: Float64Array): void {
     for (let index = 0; index < cells.length; index++) {
-      const value = values[index];
-      if (typeof value !== 'number') this.#requireNull(index);
+      const value = values[offset + index];
+      if (typeof value !== 'number') this.#requireNull(value, start + index);
       cells[index] = typeof value === 'number' ? value : Number.NaN;
     }
   }
 
-  #writeDates(): void {
-    const { values } = this;
-    const cells = this.draft.doubles(values.length);
+  #writeDates({ values, offset, start }: Block, cells: Float64Array): void {
     for (let index = 0; index < cells.length; index++) {
-      const value = values[index];
+      const value = values[offset + index];
       const time = isDate(value) ? value.getTime() : Number.NaN;
       if (Number.isNaN(time) && isDate(value))
-        throw inputError('invalid_value', `${this.label} has an invalid Date ${this.#place(index)}`);
-      if (Number.isNaN(time)) this.#requireNull(index);
+        throw inputError('invalid_value', `${this.label} has an invalid Date ${this.#place(start + index)}`);
+      if (Number.isNaN(time)) this.#requireNull(value, start + index);
       cells[index] = time;
     }
   }
 
-  #writeBooleans(): void {
-    const { values } = this;
-    const cells = this.draft.int32s(values.length);
-    let anyNull = false;
+  #writeBooleans({ values, offset, start }: Block, cells: Int32Array): void {
     for (let index = 0; index < cells.length; index++) {
-      const value = values[index];
+      const value = values[offset + index];
       cells[index] = value === true ? 1 : 0;
       if (typeof value === 'boolean') continue;
-      this.#requireNull(index);
-      anyNull = true;
+      this.#requireNull(value, start + index);
+      this.#anyNull = true;
     }
-    if (anyNull) this.#writeNulls();
   }
 
-  #writeBigInts(): void {
-    const { values } = this;
-    const cells = this.draft.int64s(values.length);
-    let anyNull = false;
+  #writeBigInts({ values, offset, start }: Block, cells: BigInt64Array): void {
     for (let index = 0; index < cells.length; index++) {
-      const value = values[index];
+      const value = values[offset + index];
       if (typeof value === 'bigint') {
         if (BigInt.asIntN(64, value) !== value)
           throw inputError(
             'invalid_value',
-            `${this.label} has ${value} ${this.#place(index)}, which is too large for a bigint`,
+            `${this.label} has ${value} ${this.#place(start + index)}, which is too large for a bigint`,
           );
         cells[index] = value;
       } else {
-        this.#requireNull(index);
+        this.#requireNull(value, start + index);
         cells[index] = 0n;
-        anyNull = true;
+        this.#anyNull = true;
       }
     }
-    if (anyNull) this.#writeNulls();
   }
 
-  #writeTexts(coder: TextCoder): void {
-    const texts = coder.write(this.values, this.draft.int32s(this.values.length), (index) => this.#requireNull(index));
+  #writeTexts(block: Block, coder: TextCoder): void {
+    const { values, offset, start } = block;
+    const onOther = (index: number) => this.#requireNull(values[offset + index], start + index);
+    const texts = coder.write(block, this.draft.int32s(this.values.length, block), onOther);
     for (let begin = 0, end = 0; begin < texts.length; begin = end) {
       for (let length = 0; end < texts.length && length < TEXT_CHUNK_LENGTH; end++)
         length += (texts[end] as string).length;
-      this.#sendTexts(texts.slice(begin, end));
+      this.#sendTexts(end - begin === texts.length ? texts : texts.slice(begin, end), block);
     }
   }
 
-  #sendTexts(texts: string[]): void {
+  #sendTexts(texts: string[], { values, offset, start }: Block): void {
     const joined = texts.join('');
-    const bytes = this.draft.textBytes(joined.length * 3);
-    const isAscii = encoder.encodeInto(joined, bytes).written === joined.length;
-    const broken = isAscii ? undefined : texts.find((text) => !text.isWellFormed());
+    const { written } = encoder.encodeInto(joined, this.draft.textBytes(joined.length * 3));
+    const broken = written === joined.length ? undefined : texts.find((text) => !text.isWellFormed());
     if (broken !== undefined) {
-      const index = Array.prototype.indexOf.call(this.values, broken);
+      const index = start + Array.prototype.indexOf.call(values, broken, offset) - offset;
       throw inputError(
         'invalid_value',
         `${this.label} has half of a surrogate pair ${this.#place(index)}`,
@@ -214,42 +221,40 @@ class ColumnEncoder {
     }
     const lengths = this.draft.textLengths(texts.length);
     for (let index = 0; index < lengths.length; index++) lengths[index] = (texts[index] as string).length;
-    this.draft.addTexts();
+    this.draft.addTexts(written, written === joined.length);
   }
 
   #encodeArrays(module: Module): ColumnHandle {
-    const { values } = this;
-    const depth = (this.nesting?.depth ?? 0) + 1;
+    const { draft, label, nesting } = this;
+    const depth = (nesting?.depth ?? 0) + 1;
     if (depth > DEEPEST_ARRAY)
-      throw inputError('invalid_value', `${this.label} has arrays nested more than ${DEEPEST_ARRAY} deep`);
-    const lengths = this.draft.int32s(values.length);
+      throw inputError('invalid_value', `${label} has arrays nested more than ${DEEPEST_ARRAY} deep`);
     const flat: unknown[] = [];
     const owners: number[] = [];
-    for (let index = 0; index < values.length; index++) {
-      const value = values[index];
-      if (!Array.isArray(value)) this.#requireNull(index);
-      const list: unknown[] = Array.isArray(value) ? value : [];
-      lengths[index] = list.length;
-      for (const element of list) owners[flat.push(element) - 1] = this.nesting?.rowOf(index) ?? index;
-    }
+    eachBlock(this.values, draft.pace, (block) => {
+      const lengths = draft.int32s(this.values.length, block);
+      for (let index = 0; index < lengths.length; index++) {
+        const [value, row] = [block.values[block.offset + index], block.start + index];
+        if (!Array.isArray(value)) this.#requireNull(value, row);
+        const list: unknown[] = Array.isArray(value) ? value : [];
+        lengths[index] = list.length;
+        for (const element of list) owners[flat.push(element) - 1] = nesting?.rowOf(row) ?? row;
+      }
+    });
     this.#writeNulls();
-    const elements = encodeColumn(module, flat, this.label, { rowOf: (index) => owners[index] as number, depth });
+    const inner = { rowOf: (index: number) => owners[index] as number, depth };
+    const elements = withDraft(module, (own) => new ColumnEncoder(own, flat, label, inner).encode(module));
     try {
-      return unwrap(this.draft.core.finish('array', this.label, elements));
+      return unwrap(draft.core.finish('array', label, elements));
     } finally {
       elements.delete();
     }
   }
 }
 
-/** `label` names the column in errors. The caller must delete the handle. */
-export function encodeColumn(
-  module: Module,
-  values: Values,
-  label: string,
-  nesting?: ConstructorParameters<typeof ColumnEncoder>[3],
-): ColumnHandle {
-  return withDraft(module, (draft) => new ColumnEncoder(draft, values, label, nesting).encode(module));
+/** `label` names the column in errors. With a request, texts that spell times become those. The caller must delete the handle. */
+export function encodeColumn(module: Module, values: Values, label: string, request?: ColumnRequest): ColumnHandle {
+  return withDraft(module, (draft) => new ColumnEncoder(draft, values, label).encode(module, request));
 }
 
 /** Leaves the values in a draft that may be used again, with the texts that `coderOf` has seen before. */

@@ -1,13 +1,14 @@
 import { unwrap } from './boundary.js';
 import { placeOf } from './cell-blocks.js';
-import { asTexts, encodeColumn, isMixed } from './encode.js';
+import { paceOf } from './draft.js';
+import { asTexts, encodeColumn } from './encode.js';
 import { encodeArrow } from './encode-arrow.js';
 import { encodeCells, encodeJson } from './encode-cells.js';
-import { inputError } from './errors.js';
+import { inputError, RowrexError } from './errors.js';
 import type { ColumnHandle, ColumnRequest, CoreEngine, Module } from './module.js';
 import { isPacked } from './packed.js';
-import type { Values } from './source.js';
 import type { ReadOptions } from './types.js';
+import type { Pace, Values } from './values.js';
 
 /** The key of `types` that applies to a column: the most specific, in the closest letter case. */
 function typeKey(keys: readonly string[], table: string | undefined, column: string): string | undefined {
@@ -20,6 +21,7 @@ function typeKey(keys: readonly string[], table: string | undefined, column: str
 
 /** Brings columns into one engine, with the types that the options ask for. */
 export class Loader {
+  readonly pace: Pace;
   readonly #typeKeys: string[];
 
   constructor(
@@ -27,6 +29,7 @@ export class Loader {
     private readonly core: CoreEngine,
     private readonly options: ReadOptions,
   ) {
+    this.pace = paceOf(module);
     this.#typeKeys = Object.keys(options.types ?? {});
   }
 
@@ -39,14 +42,20 @@ export class Loader {
     return key === undefined ? undefined : this.options.types?.[key];
   }
 
-  /** A misspelled key would silently leave a column with the wrong type. */
-  checkTypeKeys(tables: Iterable<[table: string | undefined, columns: readonly string[]]>): void {
+  /** The first key of `types` that names none of these columns. */
+  unusedTypeKey(tables: Iterable<[table: string | undefined, columns: readonly string[]]>): string | undefined {
     const unused = new Set(this.#typeKeys);
     for (const [table, columns] of tables) {
-      if (columns.length === 0) return;
+      if (columns.length === 0) return undefined;
       for (const key of unused) if (columns.some((column) => typeKey([key], table, column))) unused.delete(key);
     }
-    for (const key of unused)
+    return [...unused][0];
+  }
+
+  /** A misspelled key would silently leave a column with the wrong type. */
+  checkTypeKeys(tables: Parameters<Loader['unusedTypeKey']>[0]): void {
+    const key = this.unusedTypeKey(tables);
+    if (key !== undefined)
       throw inputError('invalid_option', `\`types\` names \`${key}\`, but there is no such column`);
   }
 
@@ -64,6 +73,7 @@ export class Loader {
   #load(values: Values, request: ColumnRequest, resident: boolean): ColumnHandle {
     if (isPacked(values) && 'style' in values) request.placeOf = (row) => placeOf(values.style.origin, row);
     const raw = this.#encode(values, request);
+    if (!isPacked(values) && request.type === undefined && !resident) return raw;
     try {
       // Cells that were found to be text must not be searched for dates again.
       if (request.placeOf && raw.type() === 'varchar') request.type ??= 'varchar';
@@ -82,15 +92,22 @@ export class Loader {
   }
 
   #encode(values: Values, request: ColumnRequest): ColumnHandle {
-    const { label, type } = request;
-    if (!isPacked(values)) {
-      const mixed = type !== undefined && Array.isArray(values) && isMixed(values);
-      return encodeColumn(this.module, mixed ? asTexts(values, /^(date|timestamp)/i.test(type)) : values, label);
-    }
-    if (values.packing === 'arrow') return encodeArrow(this.module, values.type, values.chunks, label);
+    const { label } = request;
+    if (!isPacked(values)) return this.#encodeValues(values, request);
+    if (values.packing === 'arrow') return encodeArrow(this.module, values.type, values.chunks, label, request);
     if (values.packing === 'cells') return encodeCells(this.module, values, request);
     if (values.packing === 'json') return encodeJson(this.module, values, request);
     throw inputError('invalid_type', `${label} ${values.reason}`);
+  }
+
+  #encodeValues(values: Values, request: ColumnRequest): ColumnHandle {
+    const { label, type } = request;
+    try {
+      return encodeColumn(this.module, values, label, request);
+    } catch (error) {
+      if (type === undefined || !(error instanceof RowrexError) || error.code !== 'mixed_types') throw error;
+      return encodeColumn(this.module, asTexts(values, /^(date|timestamp)/i.test(type), this.pace), label, request);
+    }
   }
 
   /** Unlike a column's, a parameter's text stays text until it stands beside a time. */

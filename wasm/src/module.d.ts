@@ -37,17 +37,25 @@ export interface CoreDraft {
   nulls(rows: number): Address;
   textBytes(bytes: number): Address;
   textLengths(count: number): Address;
-  addTexts(): Address;
+  addTexts(bytes: number, isAscii: boolean): Address;
   forgetTexts(): void;
   finish(kind: ValueKind | 'utf8' | 'picks', label: string, elements: ColumnHandle | undefined): Outcome<ColumnHandle>;
+  finishTexts(kind: 'string' | 'utf8', request: ColumnRequest): Outcome<ColumnHandle>;
   finishTimes(type: string, factor: number, divisor: number, label: string): Outcome<ColumnHandle>;
   finishCells(request: ColumnRequest, style: object): Outcome<ColumnHandle>;
   delete(): void;
 }
 
+/** See src/plan/catalog.h. */
+export interface Shape {
+  rows: number;
+  names: string[];
+  isPartial?: boolean;
+}
+
 export interface Catalog {
   tableNames(wanted: string): string[] | Thrown;
-  shapeOf(table: string): { rows: number; names: string[] } | Thrown;
+  shapeOf(table: string, mayBePartial?: boolean): Shape | Thrown;
   load(table: string, column: string): ColumnHandle | Thrown;
   parameterNames(): string[] | Thrown;
   parameter(name: string): ColumnHandle | Thrown;
@@ -174,6 +182,8 @@ export interface Module {
   millisecondsLeft(): number;
   limitMemory(mebibytes: number): void;
   usedBytes(): number;
+  /** Fails if the running query has run out of time. */
+  checkTime(): Address;
   Draft: new () => CoreDraft;
   Engine: new (call: HostCall) => CoreEngine;
 }

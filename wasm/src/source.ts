@@ -2,13 +2,28 @@
 import { isArrowTable, unpackArrow } from './arrow-table.js';
 import { describeValue, inputError } from './errors.js';
 import { type FileTable, isFileTable, type PackedColumn } from './packed.js';
+import {
+  Field,
+  firstRowWith,
+  inBlocks,
+  indexable,
+  isObject,
+  type Pace,
+  unhurried,
+  type Values,
+  valueAt,
+} from './values.js';
 
-/** A {@link PackedColumn} is one too, but has only its length to show. */
-export type Values = ArrayLike<unknown>;
+export type { Values };
+
+export type Columns = Map<string, () => Values>;
 
 export interface Source {
   rows: number;
-  columns: Map<string, () => Values>;
+  /** This may take a pass over all rows. */
+  columns(): Columns;
+  /** Columns that the first rows prove to be among those, if that saves work. */
+  glimpse?(): Columns | undefined;
 }
 
 type Keys = Map<string, number>;
@@ -16,6 +31,7 @@ type Keys = Map<string, number>;
 const DEEPEST_FIELD = 16;
 /** Objects with more keys among them are used as maps, and would make a huge table of NULLs. */
 const MOST_FIELDS = 1000;
+const GLIMPSED_ROWS = 256;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === '[object Object]';
@@ -27,86 +43,64 @@ function isPlainObject(value: unknown): value is Record<string, unknown> {
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
-/** Every key that any row has, with the first such row. `refuse` gets the index of what is no row object. */
-function keysOf(rows: Values, refuse: (index: number) => void): Keys {
+/** A Map, a Promise or an instance with getters would pass for a row of NULLs. */
+function isRow(value: unknown): boolean {
+  if (!isObject(value)) return false;
+  if (Object.getPrototypeOf(value) === Object.prototype) return true;
+  for (const _ in value) return true;
+  return isPlainObject(value);
+}
+
+/** Every key that any row has, with the first such row. `check` gets the index of what has none. */
+function keysOf(rows: Values, count: number, pace: Pace, check: (index: number) => void): Keys {
   const keys: Keys = new Map();
   const previous: string[] = [];
-  for (let index = 0; index < rows.length; index++) {
-    const row = rows[index];
-    if (typeof row !== 'object' || row === null || Array.isArray(row)) {
-      refuse(index);
-      continue;
-    }
-    let place = 0;
-    for (const key in row) {
-      // Rows mostly have one shape, so the map is rarely touched.
-      if (place >= previous.length || previous[place] !== key) {
-        previous[place] = key;
-        if (!keys.has(key)) keys.set(key, index);
+  inBlocks(count, pace, (start, end) => {
+    for (let index = start; index < end; index++) {
+      const row = rows[index];
+      let place = 0;
+      if (isObject(row)) {
+        for (const key in row) {
+          // Rows mostly have one shape, so the map is rarely touched.
+          if (place >= previous.length || previous[place] !== key) {
+            previous[place] = key;
+            if (!keys.has(key)) keys.set(key, index);
+          }
+          place++;
+        }
       }
-      place++;
+      if (place === 0) check(index);
     }
-    // A Map, a Promise or an instance with getters would pass for a row of NULLs.
-    if (place === 0 && !isPlainObject(row)) refuse(index);
-  }
+  });
   return keys;
 }
 
-function fieldOf(row: unknown, key: string): unknown {
-  return typeof row === 'object' && row !== null && Object.hasOwn(row, key)
-    ? (row as Record<string, unknown>)[key]
-    : undefined;
+function firstValue(values: Values, start: number, end: number, pace: Pace): unknown {
+  const row = firstRowWith(values, start, end, pace, (value) => value === null || value === undefined);
+  return row < end ? valueAt(values, row) : undefined;
 }
 
-function pluck(rows: Values, key: string): unknown[] {
-  const values = new Array<unknown>(rows.length);
-  // A missing `constructor` must not be found on the prototype.
-  if (key in Object.prototype) for (let i = 0; i < rows.length; i++) values[i] = fieldOf(rows[i], key);
-  else for (let i = 0; i < rows.length; i++) values[i] = (rows[i] as Record<string, unknown> | undefined)?.[key];
-  return values;
-}
+/** A column of plain objects stands for a column `name.field` for each of their fields. */
+class Flattener {
+  readonly columns: Columns = new Map();
 
-class SourceBuilder implements Source {
-  readonly columns = new Map<string, () => Values>();
+  constructor(private readonly pace: Pace) {}
 
-  constructor(readonly rows: number) {}
-
-  /** A column of plain objects stands for a column `name.field` for each of their fields. */
-  add(
-    name: string,
-    values: () => Values,
-    valueAt: (index: number) => unknown,
-    ancestors: unknown[],
-    firstRow = 0,
-  ): void {
-    let sample: unknown;
-    for (let index = firstRow; index < this.rows && (sample === null || sample === undefined); index++)
-      sample = valueAt(index);
+  add(name: string, values: Values, ancestors: unknown[], firstRow = 0): void {
+    const sample = firstValue(values, firstRow, values.length, this.pace);
     if (isPlainObject(sample) && !ancestors.includes(sample) && ancestors.length < DEEPEST_FIELD) {
-      const objects = values();
+      const objects = indexable(values, this.pace);
       let mixed = false;
-      const keys = keysOf(objects, (index) => {
-        mixed ||= objects[index] !== null && objects[index] !== undefined;
+      const keys = keysOf(objects, objects.length, this.pace, (index) => {
+        mixed ||= objects[index] !== null && objects[index] !== undefined && !isRow(objects[index]);
       });
       if (!mixed && keys.size > 0 && keys.size <= MOST_FIELDS) {
-        this.addFields(`${name}.`, objects, keys, [...ancestors, sample]);
+        for (const [key, row] of keys) this.add(`${name}.${key}`, new Field(objects, key), [...ancestors, sample], row);
         return;
       }
     }
     const twin = this.columns.get(name);
-    this.columns.set(name, twin ? () => merged(name, twin(), values()) : values);
-  }
-
-  addFields(prefix: string, objects: Values, keys: Keys, ancestors: unknown[]): void {
-    for (const [key, firstRow] of keys) {
-      this.add(
-        prefix + key,
-        () => pluck(objects, key),
-        (index) => fieldOf(objects[index], key),
-        ancestors,
-        firstRow,
-      );
-    }
+    this.columns.set(name, twin ? () => merged(name, indexable(twin()), indexable(values)) : () => values);
   }
 }
 
@@ -122,23 +116,55 @@ function merged(name: string, first: Values, second: Values): Values {
   });
 }
 
-function fromRows(rows: readonly unknown[], table: string): Source {
-  const source = new SourceBuilder(rows.length);
-  const keys = keysOf(rows, (index) => {
+/** A key of the table's rows or of its object, with the first row that has it. */
+type Outer = [name: string, values: Values, firstRow: number];
+
+/** `outerIn` gives the keys that so many rows have. */
+function nestedSource(rows: number, outerIn: (count: number) => Outer[], ancestors: unknown[], pace: Pace): Source {
+  let all: Columns | undefined;
+  let some: Columns | undefined;
+  return {
+    rows,
+    columns() {
+      if (all) return all;
+      const flattener = new Flattener(pace);
+      for (const [name, values, firstRow] of outerIn(rows)) flattener.add(name, values, ancestors, firstRow);
+      all = flattener.columns;
+      return all;
+    },
+    glimpse() {
+      if (rows <= GLIMPSED_ROWS || some) return some;
+      some = new Map();
+      for (const [name, values, firstRow] of outerIn(GLIMPSED_ROWS)) {
+        // Only later rows could tell what becomes of objects, and of a name that might lead into one.
+        const sample = firstValue(values, firstRow, GLIMPSED_ROWS, pace);
+        if (sample !== undefined && !isPlainObject(sample) && !name.includes('.')) some.set(name, () => values);
+      }
+      return some;
+    },
+  };
+}
+
+function fromRows(rows: readonly unknown[], table: string, pace: Pace): Source {
+  const check = (index: number): void => {
+    if (isRow(rows[index])) return;
     throw inputError(
       'invalid_data',
       `${table} has ${describeValue(rows[index])} at index ${index}, where a row object belongs`,
       'a row needs its columns as properties of its own',
     );
-  });
-  source.addFields('', rows, keys, [rows[0]]);
-  return source;
+  };
+  const outerIn = (count: number): Outer[] => {
+    const outer: Outer[] = [];
+    for (const [key, row] of keysOf(rows, count, pace, check)) outer.push([key, new Field(rows, key, check), row]);
+    return outer;
+  };
+  return nestedSource(rows.length, outerIn, [rows[0]], pace);
 }
 
-function fromColumns(columns: Record<string, unknown>, table: string): Source {
-  let source: SourceBuilder | undefined;
-  const names = Object.keys(columns);
-  for (const name of names) {
+function fromColumns(columns: Record<string, unknown>, table: string, pace: Pace): Source {
+  const outer: Outer[] = [];
+  for (const name of Object.keys(columns)) {
     const column = columns[name];
     if (!Array.isArray(column) && !(ArrayBuffer.isView(column) && 'length' in column)) {
       throw inputError(
@@ -148,44 +174,42 @@ function fromColumns(columns: Record<string, unknown>, table: string): Source {
       );
     }
     const values = column as Values;
-    source ??= new SourceBuilder(values.length);
-    if (values.length !== source.rows) {
+    const first = outer[0];
+    if (first && values.length !== first[1].length) {
       throw inputError(
         'invalid_data',
-        `column \`${name}\` of ${table} has ${values.length} values, but \`${names[0]}\` has ${source.rows}`,
+        `column \`${name}\` of ${table} has ${values.length} values, but \`${first[0]}\` has ${first[1].length}`,
       );
     }
-    source.add(
-      name,
-      () => values,
-      (index) => values[index],
-      [],
-    );
+    outer.push([name, values, 0]);
   }
-  return source ?? new SourceBuilder(0);
+  return nestedSource(outer[0]?.[1].length ?? 0, () => outer, [], pace);
 }
 
-function fromFile({ numRows, content }: FileTable, table: string): Source {
-  if ('columns' in content)
-    return { rows: numRows, columns: new Map(content.columns.map(([name, values]) => [name, () => values])) };
-  const { columns } = fromRows(content.records, table);
+function fromFile({ numRows, content }: FileTable, table: string, pace: Pace): Source {
+  if ('columns' in content) {
+    const columns: Columns = new Map(content.columns.map(([name, values]) => [name, () => values]));
+    return { rows: numRows, columns: () => columns };
+  }
+  const columns = fromRows(content.records, table, pace).columns();
+  const { style } = content;
   for (const [name, values] of columns)
     columns.set(
       name,
-      (): PackedColumn => ({ packing: 'json', length: numRows, values: values(), style: content.style }),
+      (): PackedColumn => ({ packing: 'json', length: numRows, values: indexable(values(), pace), style }),
     );
-  return { rows: numRows, columns };
+  return { rows: numRows, columns: () => columns };
 }
 
 /** The same data in a form that can be posted to a worker, which an Arrow table cannot. */
 export const cloneable = (data: unknown): unknown => (isArrowTable(data) ? unpackArrow(data) : data);
 
 /** `table` names it in errors. */
-export function sourceOf(data: unknown, table: string): Source {
-  if (Array.isArray(data)) return fromRows(data, table);
-  if (isArrowTable(data)) return fromFile(unpackArrow(data), table);
-  if (isFileTable(data)) return fromFile(data, table);
-  if (isRecord(data)) return fromColumns(data, table);
+export function sourceOf(data: unknown, table: string, pace: Pace = unhurried): Source {
+  if (Array.isArray(data)) return fromRows(data, table, pace);
+  if (isArrowTable(data)) return fromFile(unpackArrow(data), table, pace);
+  if (isFileTable(data)) return fromFile(data, table, pace);
+  if (isRecord(data)) return fromColumns(data, table, pace);
   throw inputError(
     'invalid_data',
     `${table} is ${describeValue(data)}`,

@@ -8,7 +8,7 @@ import { inputError } from './errors.js';
 import type { Loader } from './loader.js';
 import type { Address, ColumnHandle, CoreStream, Module } from './module.js';
 import { isFileTable, isPacked } from './packed.js';
-import { isRecord, type Source, sourceOf, type Values } from './source.js';
+import { type Columns, isRecord, sourceOf, type Values } from './source.js';
 import { Table } from './table.js';
 import { TextCoder } from './text-codes.js';
 import type { Row, SourceData } from './types.js';
@@ -43,7 +43,7 @@ function asTable(data: unknown): unknown {
 const isSparse = (table: unknown): boolean =>
   Array.isArray(table) || (isFileTable(table) && 'records' in table.content);
 
-const NO_SOURCE: Source = { rows: 0, columns: new Map() };
+const NO_COLUMNS: Columns = new Map();
 
 export class StreamInput {
   /** The columns of all pushes that were taken, and then the new ones of the current push. */
@@ -51,7 +51,7 @@ export class StreamInput {
   readonly #indexes = new Map<string, number>();
   #staged: Staged[] = [];
   #table: unknown;
-  #source = NO_SOURCE;
+  #columns = NO_COLUMNS;
   readonly #handles: ColumnHandle[] = [];
 
   constructor(
@@ -62,17 +62,18 @@ export class StreamInput {
   push(core: CoreStream, data: unknown): Address {
     const table = asTable(data);
     const source = sourceOf(table, 'the pushed data');
+    const columns = source.columns();
     const known = this.#names.length;
-    for (const name of source.columns.keys()) if (!this.#indexes.has(name)) this.#names.push(name);
+    for (const name of columns.keys()) if (!this.#indexes.has(name)) this.#names.push(name);
     const newNames = this.#names.length > known ? this.#names.slice(known) : undefined;
     this.#table = table;
-    this.#source = source;
+    this.#columns = columns;
     if (source.rows <= MOST_STAGED_ROWS) for (const column of this.#staged) this.#stage(column, core);
     const address = core.push(source.rows, newNames, isSparse(table));
     if (address === 0) this.#names.length = known;
     else if (newNames) for (const name of newNames) this.#indexes.set(name, this.#indexes.size);
     this.#table = undefined;
-    this.#source = NO_SOURCE;
+    this.#columns = NO_COLUMNS;
     while (this.#handles.length > 0) this.#handles.pop()?.delete();
     return address;
   }
@@ -94,7 +95,7 @@ export class StreamInput {
     const label = labelOf(name);
     if (type !== 'unknown' && index < this.#indexes.size && !this.#staged.some((column) => column.index === index))
       this.#staged.push({ name, label, index, isText: type === 'varchar' });
-    const values = this.#source.columns.get(name)?.();
+    const values = this.#columns.get(name)?.();
     if (!values) return undefined;
     // The core checks plain values against the type of the first ones. A file's cells have to be read as that type.
     let handle: ColumnHandle;
@@ -112,10 +113,10 @@ export class StreamInput {
 
   #stage(column: Staged, core: CoreStream): void {
     try {
-      const values = this.#source.columns.get(column.name)?.();
+      const values = this.#columns.get(column.name)?.();
       if (!values || isPacked(values)) return;
       column.draft ??= new Draft(this.module);
-      const kind = writeColumn(column.draft, values, column.label, () => this.#coderOf(column, values));
+      const kind = writeColumn(column.draft, values, column.label, () => this.#coderOf(column));
       if (kind !== 'array') orThrow(this.module, core.stage(column.index, column.draft.core, kind));
     } catch {
       // `load` knows what to make of such values, or how to refuse them.
@@ -124,10 +125,10 @@ export class StreamInput {
     }
   }
 
-  #coderOf(column: Staged, values: Values): TextCoder {
+  #coderOf(column: Staged): TextCoder {
     if (!column.coder || !column.isText || column.coder.size > MOST_KEPT_TEXTS) {
       column.draft?.core.forgetTexts();
-      column.coder = new TextCoder(column.isText ? MOST_KEPT_TEXTS * 16 : values.length);
+      column.coder = new TextCoder();
     }
     return column.coder;
   }

@@ -28,8 +28,8 @@ export class Table {
     this.#engine = engine;
     this.numRows = source.rows;
     try {
-      loader.checkTypeKeys([[undefined, [...source.columns.keys()]]]);
-      for (const [name, values] of source.columns) {
+      loader.checkTypeKeys([[undefined, [...source.columns().keys()]]]);
+      for (const [name, values] of source.columns()) {
         const type = loader.requestedType(undefined, name);
         try {
           this.#stored.set(name, loader.load(values(), `column \`${name}\``, type, true));

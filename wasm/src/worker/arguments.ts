@@ -3,6 +3,7 @@ import { inputError } from '../errors.js';
 import { aggregateRules, checkOptions, functionRules } from '../options.js';
 import { cloneable, isRecord, sourceOf } from '../source.js';
 import { Table } from '../table.js';
+import { indexable } from '../values.js';
 import type { Connection } from './connection.js';
 import type { Handle, Place, Request } from './protocol.js';
 import type { Call } from './session.js';
@@ -15,15 +16,17 @@ export type Role = 'value' | 'rows' | 'data' | 'tables' | 'options';
 function portable(data: unknown, label: string): unknown {
   if (data instanceof Table) throw foreignTable(label);
   if (!Array.isArray(data)) return cloneable(data);
-  const { columns } = sourceOf(data, label);
-  return columns.size === 0 ? data : Object.fromEntries(Array.from(columns, ([name, values]) => [name, values()]));
+  const columns = sourceOf(data, label).columns();
+  return columns.size === 0
+    ? data
+    : Object.fromEntries(Array.from(columns, ([name, values]) => [name, indexable(values())]));
 }
 
 /** A stream's rows stay rows, for `onLate`. They are checked here, since a clone makes any object a plain one. */
 function pushable(data: unknown): unknown {
   if (data instanceof Table || data instanceof WorkerTable)
     throw inputError('invalid_argument', 'a stream takes rows, not a Table', 'push the data that it was made of');
-  if (Array.isArray(data)) sourceOf(data, 'the pushed data');
+  if (Array.isArray(data)) sourceOf(data, 'the pushed data').columns();
   return cloneable(data);
 }
 
