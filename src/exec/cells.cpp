@@ -62,16 +62,27 @@ class Values {
   Buffer<std::string_view> changed_;
 };
 
+int32_t codeOf(std::string_view cell, Dictionary& dictionary) {
+  return cell.data() == nullptr ? 0 : dictionary.intern(cell);
+}
+
 /// Finds the codes of short texts without a look at the dictionary.
 class CodeCache {
  public:
-  [[gnu::noinline]] int32_t codeOf(std::string_view text, Dictionary& dictionary) {
-    if (text.empty() || text.size() > 2 * sizeof(uint64_t)) return dictionary.intern(text);
-    const Key key = keyOf(text);
+  /// V8 switches to optimised code only between calls.
+  [[gnu::noinline]] void write(Texts texts, int32_t* codes, Dictionary& dictionary) {
     constexpr uint64_t kMix = 0x9E3779B97F4A7C15;
-    Slot& slot = slots_[(key.head * kMix + key.tail) * kMix >> (64 - kSlotBits)];
-    if (slot.key != key) slot = {key, dictionary.intern(text)};
-    return slot.code;
+    Slot* slots = slots_.data();
+    for (const std::string_view text : texts) {
+      if (text.empty() || text.size() > 2 * sizeof(uint64_t)) {
+        *codes++ = codeOf(text, dictionary);
+        continue;
+      }
+      const Key key = keyOf(text);
+      Slot& slot = slots[(key.head * kMix + key.tail) * kMix >> (64 - kSlotBits)];
+      if (slot.key != key) slot = {key, dictionary.intern(text)};
+      *codes++ = slot.code;
+    }
   }
 
  private:
@@ -97,7 +108,7 @@ class CodeCache {
     std::memcpy(&tail, &text[text.size() - sizeof(Word)], sizeof(Word));
     return {head, tail, text.size()};
   }
-  static Key keyOf(std::string_view text) {
+  [[gnu::always_inline]] static Key keyOf(std::string_view text) {
     if (text.size() >= 8) return endsOf<uint64_t>(text);
     if (text.size() >= 4) return endsOf<uint32_t>(text);
     return text.size() >= 2 ? endsOf<uint16_t>(text) : endsOf<uint8_t>(text);
@@ -127,14 +138,15 @@ Column textColumn(Texts cells) {
   const auto dictionary = std::make_shared<Dictionary>();
   Column column{.type = Kind::Varchar, .narrow = Buffer<int32_t>(cells.size()), .dictionary = dictionary};
   constexpr size_t kFewCells = 10'000;
-  std::optional<CodeCache> cache;
-  if (cells.size() > kFewCells) cache.emplace();
-  inTimedSlices(cells.size(), [&](size_t begin, size_t end) {
-    std::transform(&cells[begin], cells.data() + end, &column.narrow[begin], [&](std::string_view cell) {
-      if (cell.data() == nullptr) return 0;
-      return cache ? cache->codeOf(cell, *dictionary) : dictionary->intern(cell);
+  if (cells.size() <= kFewCells) {
+    std::ranges::transform(cells, column.narrow.data(),
+                           [&](std::string_view cell) { return codeOf(cell, *dictionary); });
+  } else {
+    CodeCache cache;
+    inTimedSlices(cells.size(), [&](size_t begin, size_t end) {
+      cache.write(cells.subspan(begin, end - begin), &column.narrow[begin], *dictionary);
     });
-  });
+  }
   column.deriveStates();
   return column;
 }

@@ -33,6 +33,11 @@ function narrowed(integers: Int32Array, start: number, end: number): Int32Array 
   return lower;
 }
 
+function writeDifferences(offsets: Int32Array, lengths: Uint32Array): void {
+  for (let row = 0, end = lengths.length; row < end; row++)
+    lengths[row] = (offsets[row + 1] as number) - (offsets[row] as number);
+}
+
 function viewOf<View>(
   Type: new (buffer: ArrayBuffer, byteOffset: number, length: number) => View,
   { values }: ArrowChunk,
@@ -284,8 +289,7 @@ class ArrowEncoder {
     const parts: Uint8Array[] = [];
     this.#eachBlock((chunk, firstRow, start, end) => {
       const offsets = narrowed(chunk.offsets as Int32Array, start, end + 1);
-      for (let row = 0; row < end - start; row++)
-        lengths[firstRow + start + row] = (offsets[row + 1] as number) - (offsets[row] as number);
+      writeDifferences(offsets, lengths.subarray(firstRow + start, firstRow + end));
       parts.push((chunk.values as Uint8Array).subarray(numberAt(chunk.offsets, start), numberAt(chunk.offsets, end)));
     });
     return this.#finishTexts(parts);
