@@ -57,6 +57,10 @@ const ordered = (text) => ({ text, ordered: true });
 const needs = (option, text) => ({ text, needs: option });
 
 export const sqlCases = {
+  'earlier labels': [
+    `SELECT * FROM u MATCH_RECOGNIZE (ORDER BY id MEASURES PREV(CLASSIFIER()) AS was ALL ROWS PER MATCH
+     PATTERN ((C | B) B A) DEFINE A AS PREV(CLASSIFIER(), 2) = 'B')`,
+  ],
   'exact division': [
     'SELECT id, id / 2, n / id, x / id, 7 / 2, id % 4, x % id, id / 2 * 2 = id, 1.5 * id, 0.1 + id * 0.2 FROM t',
     'SELECT id, try(id / n), try(id / x), try(x % n), try(n / 0), div0(id, n), safe_divide(id, x) FROM t',

@@ -99,7 +99,14 @@ Sql MatchWriter::writePatternFunction(PatternFunction function, const ast::Expr&
     case PatternFunction::Classifier: {
       const std::string variable =
           call.arguments.empty() ? enclosing_.variable : variableName(call.arguments[0].path[0]);
-      return navigated(variable, concat("CLASSIFIER(", variable, ")"), Kind::Varchar);
+      const Enclosing written = enclosing_;
+      // In DEFINE, Trino misses matches with PREV(CLASSIFIER()), and not with LAST(CLASSIFIER(), 1).
+      if (variable.empty() && !written.fromFirst && written.physicalOffset < 0)
+        enclosing_.logicalOffset -= std::exchange(enclosing_.physicalOffset, 0);
+      Sql label = navigated(variable, concat("CLASSIFIER(", variable, ")"), Kind::Varchar);
+      enclosing_.logicalOffset = written.logicalOffset;
+      enclosing_.physicalOffset = written.physicalOffset;
+      return label;
     }
     case PatternFunction::RowInMatch:
       if (enclosing_.isAggregate) refuse(concat(asciiUpper(call.text), " inside an aggregate"), call.span);

@@ -64,7 +64,7 @@ std::string valueText(Type type, Value value, Span span) {
     for (const Value element : value.elements()) elements.push_back(valueText(type.element(), element, span));
     return concat("ARRAY[", listed("", elements), "]");
   }
-  const std::string text = formatValue(type, value);
+  std::string text = formatValue(type, value);
   switch (type.kind()) {
     case Kind::Boolean: return asciiUpper(text);
     case Kind::Double: return realLiteral(value.real());
