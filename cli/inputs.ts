@@ -3,7 +3,7 @@ import { createReadStream, existsSync, openSync, read, statSync } from 'node:fs'
 import { basename, parse } from 'node:path';
 import { promisify } from 'node:util';
 import type { Engine, QueryOptions, Tables } from 'rowrex';
-import { type FileInput, type FileOptions, readTables } from 'rowrex/io';
+import { type FileInput, type FileOptions, readTables, readText } from 'rowrex/io';
 import { FileError, UsageError } from './failures.js';
 import { showStatus } from './status.js';
 
@@ -36,14 +36,7 @@ export async function takeText(
 ): Promise<[string, string[]]> {
   if (file === STANDARD_INPUT && operands.includes(STANDARD_INPUT))
     throw new UsageError(`standard input cannot hold both the ${what} and a table`);
-  if (file !== undefined) {
-    const bytes = await contentOf(file);
-    try {
-      return [new TextDecoder('utf-8', { fatal: true }).decode(bytes), operands];
-    } catch {
-      throw new FileError(`read ${labelOf(file)}`, new Error('it is not UTF-8'));
-    }
-  }
+  if (file !== undefined) return [await readText(await contentOf(file), { name: labelOf(file) }), operands];
   const [text, ...others] = operands;
   if (text === undefined) throw new UsageError(`give a ${what}, or its file with -f; see --help`);
   // A pattern or a filter can be a bare name.

@@ -46,6 +46,12 @@ test('the query comes from an argument, a file or standard input', () => {
     assert.deepEqual(rowsOf([...source, 'prices.csv'], sql), [{ low: 8 }]);
 });
 
+test("a query's file may be in UTF-16 or Windows-1252", () => {
+  const sql = "SELECT 'café' AS word";
+  for (const bytes of [Buffer.from(`\ufeff${sql}\r\n`, 'utf16le'), Buffer.from(sql, 'latin1')])
+    assert.deepEqual(rowsOf(['-f', '-'], bytes), [{ word: 'café' }]);
+});
+
 test('parameters are values', () => {
   const values = ['n=2', 'zip=007', 'digits="12"', "text=' OR 1=1", 'none=null', 'list=[1,2]', 'id=9007199254740993'];
   const sql = `SELECT ${values.map((pair) => pair.replace(/(\w+)=.*/, ':$1 AS "$1"')).join()}, now() AS now`;

@@ -7,7 +7,7 @@ import { Result } from '../result.js';
 
 export type { FileTable } from '../packed.js';
 export type { FileInput, FileOptions, Format, RandomAccess } from './options.js';
-export { type PlannedQuery, readBatches, readTable, readTables } from './read.js';
+export { type PlannedQuery, readBatches, readTable, readTables, readText } from './read.js';
 
 /** The most used part of Flechette's `Table`. */
 export interface FlechetteTable extends ArrowTable {

@@ -5,6 +5,7 @@ import type { FileTable } from '../packed.js';
 import { isRecord } from '../source.js';
 import type { QueryOptions } from '../types.js';
 import { type Bytes, bytesOf, chunksOf, gunzipped } from './bytes.js';
+import { lineRuns } from './decoding.js';
 import { fileError } from './errors.js';
 import { checkFileOptions, type FileInput, type FileOptions } from './options.js';
 import type { ParquetFile } from './parquet.js';
@@ -71,6 +72,18 @@ export async function readTables(
   const tables: [string, FileTable][] = [];
   for (const [name, file] of opened) tables.push([name, 'kind' in file ? file : await file.read(needs?.get(name))]);
   return Object.fromEntries(tables);
+}
+
+/**
+ * Reads a file of text, such as a query, in any encoding that a table may have.
+ * @throws {RowrexError}
+ */
+export async function readText(input: FileInput, options: Pick<FileOptions, 'name' | 'encoding'> = {}): Promise<string> {
+  checkFileOptions(options);
+  let text = '';
+  for await (const runs of lineRuns(chunksOf(bytesOf(input, options), options), options))
+    for (const lines of runs) text += lines.text;
+  return text;
 }
 
 async function* textChunks(chunks: AsyncIterable<Uint8Array>, options: FileOptions): AsyncGenerator<Uint8Array> {
