@@ -17,16 +17,17 @@ endfunction()
 
 function(optimize_row_code)
   # What runs once a row or once a state needs its small functions inlined.
-  optimize(-Os src/core/*.cpp src/exec/*.cpp src/expr/*.cpp src/expr/*/*.cpp src/match/*.cpp src/pattern/nfa.cpp
+  optimize(-Os src/core/*.cpp src/exec/*.cpp src/expr/*.cpp src/expr/*/*.cpp src/match/*.cpp
            src/pattern/*_automaton.cpp wasm/import.cpp wasm/export.cpp wasm/js_host.cpp wasm/js_stream.cpp)
   # The inner loops need SIMD too. V8 unrolls them itself.
   optimize("-O2;-fno-unroll-loops"
-           src/core/column.cpp src/core/grouping.cpp src/core/relation.cpp src/core/sorting.cpp
+           src/core/column.cpp src/core/grouping.cpp src/core/sorting.cpp
            src/exec/aggregate.cpp src/exec/frame_aggregate.cpp src/exec/join.cpp src/exec/window.cpp
            src/expr/*_evaluator.cpp src/expr/logic.cpp src/expr/aggregates/basic.cpp src/expr/functions/operators.cpp
            src/match/*.cpp src/match/stream/*.cpp)
-  # In those folders, these run once a query.
+  # In those folders, these run once a query, a push or a batch.
+  optimize(-Os src/match/failure_memo.cpp src/match/recognize.cpp src/match/window_pattern.cpp src/match/reach.cpp)
   optimize(-Oz src/core/error.cpp src/core/excerpt.cpp src/core/host.cpp src/core/limits.cpp src/core/type.cpp
-           src/exec/execute.cpp src/expr/builder.cpp src/expr/registry.cpp src/expr/signature.cpp
-           src/expr/user_functions.cpp src/match/reach.cpp)
+           src/exec/execute.cpp src/expr/builder.cpp src/expr/expr.cpp src/expr/registry.cpp src/expr/signature.cpp
+           src/expr/substitute.cpp src/expr/user_functions.cpp src/match/direct_test.cpp)
 endfunction()

@@ -2,7 +2,7 @@
 // browser can load it as it is.
 import { copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build, transformSync } from 'esbuild';
 import { notices } from './notices.mjs';
 import { root, run } from './process.mjs';
 
@@ -93,6 +93,22 @@ function bundleCommandLine() {
   });
 }
 
+/**
+ * Lines stay short, since Node prints the one that throws. Classes keep their names, which `console.log` shows; esbuild's
+ * own `keepNames` would slow down every closure.
+ * @param {import('esbuild').Metafile} metafile
+ */
+function compact({ outputs }) {
+  for (const [file, { inputs }] of Object.entries(outputs)) {
+    if (Object.keys(inputs).some((input) => /^generated:(binary|thread)/.test(input))) continue;
+    const code = readFileSync(join(root, file), 'utf8').replace(
+      /^var ([A-Z]\w*) = class\b.*\{$/gm,
+      '$& static name = "$1";',
+    );
+    writeFileSync(join(root, file), transformSync(code, { minify: true, lineLimit: 160, target: 'es2022' }).code);
+  }
+}
+
 /** @param {string} linked the path of Emscripten's output, without its extension */
 export async function bundle(linked) {
   rmSync(dist, { recursive: true, force: true });
@@ -103,6 +119,7 @@ export async function bundle(linked) {
   generated.thread = await bundleThread(generated);
   const entryPoints = Object.entries(entries).map(([out, source]) => ({ out, in: join(sources, source) }));
   const library = await bundleWith({ entryPoints, splitting: true, outdir: dist }, generated);
+  compact(library.metafile);
   await bundleCommonJs(generated);
   const bundledFiles = [library, await bundleCommandLine()].flatMap(({ metafile }) => Object.keys(metafile.inputs));
   writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices(bundledFiles));

@@ -12,7 +12,6 @@ const linked = {
   'llvm.txt': "LLVM's libc++, libc++abi, libunwind and compiler-rt",
   'musl.txt': 'musl',
   'nlohmann-json.txt': 'JSON for Modern C++',
-  'ryu.txt': 'Ryu, a part of libc++',
   'unordered_dense.txt': 'ankerl::unordered_dense',
 };
 

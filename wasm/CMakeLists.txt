@@ -8,8 +8,6 @@ target_link_options(rowrex_module PRIVATE
   -O2 -fwasm-exceptions -msimd128 -Wno-version-check
   -sMODULARIZE -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
   -sEXPORTED_RUNTIME_METHODS=HEAPU8 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB
-  # See fixed_digits.cpp.
-  -Wl,--wrap=_ZNSt3__220__d2fixed_buffered_nEPcS0_dj
   # Binaryen would merge every function that has one caller into it. V8 allocates registers badly in the giants that
   # result, and cannot switch to optimised code while one is running.
   -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=400)

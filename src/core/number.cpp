@@ -2,10 +2,9 @@
 
 #include <fast_float/fast_float.h>
 
-#include <array>
-#include <charconv>
 #include <cmath>
 
+#include "core/scientific.h"
 #include "core/text.h"
 
 namespace rowrex {
@@ -34,9 +33,8 @@ std::string formatReal(double value) {
   if (value < 0) return "-" + formatReal(-value);
   if (std::isinf(value)) return "Infinity";
 
-  std::array<char, 32> buffer{};
-  char* end = std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, std::chars_format::scientific).ptr;
-  const std::string_view scientific(buffer.data(), end);
+  const std::string text = formatScientific(value);
+  const std::string_view scientific = text;
   const std::string_view mantissa = scientific.substr(0, scientific.find('e'));
   const int64_t exponent = parseInteger(scientific.substr(mantissa.size() + 1)).value_or(0);
   if (exponent < -6 || exponent > 20) return concat(mantissa, exponent < 0 ? "e" : "e+", exponent);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "core/number.h"
+#include "core/scientific.h"
 #include "core/text.h"
 #include "core/time_text.h"
 #include "expr/comparison_operators.h"
@@ -158,11 +158,7 @@ Type comparedType(Type type, const Operand& operand, Span span) {
 std::string numberText(const Operand& number) {
   if (number.kind == Kind::Bigint) return number.text;
   const double size = std::abs(number.real);
-  if (size != 0 && (size < 1e-4 || size >= 1e16)) {
-    std::array<char, 32> buffer{};
-    char* const begin = buffer.data();
-    return {begin, std::to_chars(begin, begin + buffer.size(), number.real, std::chars_format::scientific).ptr};
-  }
+  if (size != 0 && (size < 1e-4 || size >= 1e16)) return formatScientific(number.real);
   return concat(std::signbit(number.real) ? "-" : "", formatReal(size), size == std::floor(size) ? ".0" : "");
 }
 

@@ -78,7 +78,10 @@ export async function readTables(
  * Reads a file of text, such as a query, in any encoding that a table may have.
  * @throws {RowrexError}
  */
-export async function readText(input: FileInput, options: Pick<FileOptions, 'name' | 'encoding'> = {}): Promise<string> {
+export async function readText(
+  input: FileInput,
+  options: Pick<FileOptions, 'name' | 'encoding'> = {},
+): Promise<string> {
   checkFileOptions(options);
   let text = '';
   for await (const runs of lineRuns(chunksOf(bytesOf(input, options), options), options))
