@@ -100,11 +100,14 @@ function bundleCommandLine() {
  */
 function compact({ outputs }) {
   for (const [file, { inputs }] of Object.entries(outputs)) {
-    if (Object.keys(inputs).some((input) => /^generated:(binary|thread)/.test(input))) continue;
-    const code = readFileSync(join(root, file), 'utf8').replace(
-      /^var ([A-Z]\w*) = class\b.*\{$/gm,
-      '$& static name = "$1";',
-    );
+    const written = readFileSync(join(root, file), 'utf8');
+    // Vite would not know `import.meta.url` across a line break.
+    if (
+      written.includes('import.meta') ||
+      Object.keys(inputs).some((input) => /^generated:(binary|thread)/.test(input))
+    )
+      continue;
+    const code = written.replace(/^var ([A-Z]\w*) = class\b.*\{$/gm, '$& static name = "$1";');
     writeFileSync(join(root, file), transformSync(code, { minify: true, lineLimit: 160, target: 'es2022' }).code);
   }
 }

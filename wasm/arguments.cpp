@@ -9,25 +9,25 @@ namespace rowrex::wasm {
 std::vector<std::string> stringsOf(const val& array) { return emscripten::vecFromJSArray<std::string>(array); }
 
 QueryText queryTextOf(const val& query) {
-  QueryText result(query["text"].as<std::string>(),
-                   query["language"].as<std::string>() == "hamelin" ? Language::Hamelin : Language::Sql);
-  result.timeColumn = query["timeColumn"].as<std::string>();
+  QueryText result(query[key("text")].as<std::string>(),
+                   query[key("language")].as<std::string>() == "hamelin" ? Language::Hamelin : Language::Sql);
+  result.timeColumn = query[key("timeColumn")].as<std::string>();
   return result;
 }
 
 RunOptions runOptionsOf(const val& options) {
   RunOptions result;
   const auto read = [&](const char* name, uint64_t& limit) {
-    if (const val value = options[name]; value.isNumber())
+    if (const val value = options[key(name)]; value.isNumber())
       limit = static_cast<uint64_t>(std::min(value.as<double>(), 0x1p62));
   };
   read("dfaCacheBytes", result.limits.dfaCacheBytes);
   read("backtrackSteps", result.limits.backtrackSteps);
   read("outputRows", result.limits.outputRows);
-  if (const val timeout = options["timeoutMs"]; timeout.isNumber()) result.timeoutMs = timeout.as<double>();
-  if (const val now = options["now"]; now.isNumber())
+  if (const val timeout = options[key("timeoutMs")]; timeout.isNumber()) result.timeoutMs = timeout.as<double>();
+  if (const val now = options[key("now")]; now.isNumber())
     result.now = static_cast<int64_t>(std::floor(now.as<double>())) * kMillisecond;
-  if (val report = options["onProgress"]; !report.isUndefined()) {
+  if (val report = options[key("onProgress")]; !report.isUndefined()) {
     result.onProgress = [report = std::move(report)](uint32_t done, uint32_t total) { orRaise(report(done, total)); };
   }
   return result;

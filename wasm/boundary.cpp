@@ -1,5 +1,6 @@
 #include "boundary.h"
 
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "core/deadline.h"
@@ -28,6 +29,13 @@ val& failure() {
 
 }  // namespace
 
+const val& key(const char* name) {
+  static std::map<const char*, val> made;
+  val& text = made[name];
+  if (text.isUndefined()) text = val(name);
+  return text;
+}
+
 void keepFailure(std::string_view queryText) { failure() = describeCurrentException(queryText); }
 
 val takeFailure() { return std::exchange(failure(), val::undefined()); }
@@ -42,12 +50,12 @@ val describeCurrentException(std::string_view queryText) {
 
 bool isThrown(const val& result) {
   return !result.isNumber() && !result.isString() && !result.isNull() && !result.isUndefined() &&
-         !result["thrown"].isUndefined();
+         !result[key("thrown")].isUndefined();
 }
 
 Error errorOfThrown(const val& result, Span span) {
-  Error error(Phase::Runtime, {"function_failed", result["message"].as<std::string>(), span});
-  error.cause = result["thrown"].as<int32_t>();
+  Error error(Phase::Runtime, {"function_failed", result[key("message")].as<std::string>(), span});
+  error.cause = result[key("thrown")].as<int32_t>();
   return error;
 }
 

@@ -15,6 +15,9 @@ namespace rowrex::wasm {
 
 using emscripten::val;
 
+/// A property's name, made once. Making it for each use costs more than the use. `name` must be a literal.
+const val& key(const char* name);
+
 /// `{ error }` for the exception that is being handled, where `error` is JSON.
 val describeCurrentException(std::string_view queryText);
 
@@ -24,7 +27,7 @@ val guarded(std::string_view queryText, Action action) {
   try {
     const Headroom headroom;
     val outcome = val::object();
-    outcome.set("value", action());
+    outcome.set(key("value"), action());
     return outcome;
   } catch (...) {
     return describeCurrentException(queryText);

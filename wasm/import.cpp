@@ -34,17 +34,17 @@ CellStyle cellStyleOf(const val& style) {
 }  // namespace
 
 ColumnRequest columnRequestOf(const val& request) {
-  const std::string type = textOr(request["type"]);
-  ColumnRequest result{.label = textOr(request["label"]), .type = typeNamed(type)};
+  const std::string type = textOr(request[key("type")]);
+  ColumnRequest result{.label = textOr(request[key("label")]), .type = typeNamed(type)};
   if (!type.empty() && !result.type)
     inputError("unknown_type", concat("no type `", type, "`, which `types` gives for ", result.label),
                suggestType(type));
-  result.isTypeAssumed = request["isTypeAssumed"].isTrue();
-  const std::string order = textOr(request["dateOrder"]);
+  result.isTypeAssumed = request[key("isTypeAssumed")].isTrue();
+  const std::string order = textOr(request[key("dateOrder")]);
   if (order == "dmy") result.dateOrder = DateOrder::DayFirst;
   if (order == "mdy") result.dateOrder = DateOrder::MonthFirst;
   if (order == "ymd") result.dateOrder = DateOrder::YearFirst;
-  if (val placeOf = request["placeOf"]; !placeOf.isUndefined())
+  if (val placeOf = request[key("placeOf")]; !placeOf.isUndefined())
     result.placeOf = [placeOf = std::move(placeOf)](RowId row) { return textOr(placeOf(row)); };
   return result;
 }

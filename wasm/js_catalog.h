@@ -25,9 +25,9 @@ class JsCatalog final : public Catalog {
  private:
   Shape shape(const std::string& table, bool mayBePartial) const {
     const val shape = orRaise(catalog_.call<val>("shapeOf", toJsString(table), mayBePartial));
-    return {.rows = shape["rows"].as<uint32_t>(),
-            .columnNames = stringsOf(shape["names"]),
-            .isPartial = shape["isPartial"].isTrue()};
+    return {.rows = shape[key("rows")].as<uint32_t>(),
+            .columnNames = stringsOf(shape[key("names")]),
+            .isPartial = shape[key("isPartial")].isTrue()};
   }
   template <class... Texts>
   val ask(const char* question, const Texts&... texts) const {

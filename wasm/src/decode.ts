@@ -70,6 +70,18 @@ function blankRows(names: string[]): () => Row {
   return () => new Maker();
 }
 
+let latest: { names: string[]; make: () => Row } | undefined;
+
+/** A stream gives many small results with the same columns. */
+function blankRowsFor(columns: readonly NamedColumn[]): () => Row {
+  const known = latest?.names;
+  if (known?.length !== columns.length || columns.some(({ name }, index) => name !== known[index])) {
+    const names = columns.map(({ name }) => name);
+    latest = { names, make: blankRows(names) };
+  }
+  return (latest as { make: () => Row }).make;
+}
+
 /** Returns a function that builds the row at an index. */
 export function rowBuilder(columns: readonly NamedColumn[]): (index: number) => Row {
   const fields = columns.map((column) => {
@@ -77,7 +89,7 @@ export function rowBuilder(columns: readonly NamedColumn[]): (index: number) => 
     const texts = chunks && lengths && textsOf(chunks, lengths);
     return { name, site: writingSite(name, values.length), texts, cells: texts ? values : decodeColumn(column) };
   });
-  const blankRow = blankRows(columns.map(({ name }) => name));
+  const blankRow = blankRowsFor(columns);
   return (index) => {
     const row = blankRow();
     for (let column = 0; column < fields.length; column++) {

@@ -2,10 +2,10 @@
 // bytes in three ways, by where it starts, which costs a third after gzip. Here a byte always has the same spelling: one
 // character for the commonest bytes, and two for the others.
 
-const FIRST_CHARACTER = 40;
-const CHARACTERS = 87;
+const FIRST_CHARACTER = 35;
+const CHARACTERS = 92;
 /** The two characters that are left begin the pairs. */
-const SINGLES = 85;
+const SINGLES = 90;
 
 export interface PrintableBytes {
   /** All byte values, the commonest first. */

@@ -1,11 +1,12 @@
 import { decodeColumn, rowBuilder } from './decode.js';
 import { inputError, RowrexError } from './errors.js';
 import type { ExportedResult, MatchLog } from './module.js';
-import { checkOptions } from './options.js';
+import { checkOptions, type Rules } from './options.js';
 import type { ColumnInfo, Diagnostic, Match, Row, TimeForm, Value } from './types.js';
 
 const REPEAT = 0x8000;
 const MOST_LISTED_ROWS = 100_000_000;
+const columnRules: Rules = { times: ["'date' or 'text'", (value) => value === 'date' || value === 'text'] };
 
 function matchesOf(log: MatchLog): Match[] {
   const rows = log.lengths.reduce((sum, length) => sum + length, 0);
@@ -69,11 +70,7 @@ export class Result<R = Row> implements Iterable<R> {
 
   /** The columns by name: typed arrays for numbers without NULLs, else arrays. The typed arrays are the result's own. */
   toColumns(options: { times?: TimeForm } = {}): Record<string, Float64Array | BigInt64Array | Value[]> {
-    checkOptions(
-      options,
-      { times: ["'date' or 'text'", (value) => value === 'date' || value === 'text'] },
-      'the options',
-    );
+    checkOptions(options, columnRules, 'the options');
     return Object.fromEntries(
       this.#exported.columns.map((column) => [column.name, decodeColumn(column, options.times)]),
     );
