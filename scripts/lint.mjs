@@ -7,7 +7,8 @@ import { root, run } from './process.mjs';
 import { condaEnvironment, installNodePackages, installToolchain } from './toolchain.mjs';
 
 const fix = process.argv.includes('--fix');
-const tools = join(await condaEnvironment('linters', ['clang-tools=22.1.0', 'python=3.13']), 'bin');
+// clang-tidy needs the built-in headers of its own version, which come with the compiler.
+const tools = join(await condaEnvironment('linters', ['clang-tools=22.1.0', 'clang-22=22.1.0', 'python=3.13']), 'bin');
 installNodePackages();
 const listed = execFileSync('find', ['src', 'wasm', 'tests', '-name', '*.cpp', '-o', '-name', '*.h'], {
   cwd: root,
@@ -23,14 +24,13 @@ if (!fix) {
   const toolchain = await installToolchain();
   /** @param {string} compiler @param {string[]} args */
   const ask = (compiler, args) => execFileSync(compiler, args, { env: toolchain.env, encoding: 'utf8' }).trim();
-  const compilerHeaders = ask('clang++', ['-print-resource-dir']);
   /** @param {'wasm' | 'native'} platform @param {string} files @param {string[]} compilerFlags */
   const tidy = (platform, files, compilerFlags) =>
     run(join(tools, 'python'), [
       join(tools, 'run-clang-tidy'),
       ...['-quiet', `-j${availableParallelism()}`, `-clang-tidy-binary=${join(tools, 'clang-tidy')}`],
       ...['-p', buildTarget(toolchain, platform, 'rowrex_parser')],
-      ...[`-resource-dir=${compilerHeaders}`, ...compilerFlags].map((flag) => `-extra-arg=${flag}`),
+      ...compilerFlags.map((flag) => `-extra-arg=${flag}`),
       `^${root.replace(/[^\w/]/g, '\\$&')}(${files})/`,
     ]);
   tidy('native', 'src|tests', []);

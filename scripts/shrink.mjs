@@ -110,7 +110,15 @@ export function shrink({ env }, linked) {
     ]);
 
   // Emscripten's own -Oz would also link slower and less exact C libraries.
-  wasmOpt(`${linked}.wasm`, ['--no-inline=*', '--low-memory-unused', '--zero-filled-memory', '--gufa', '-Oz', '-Oz']);
+  wasmOpt(`${linked}.wasm`, [
+    '--no-inline=*',
+    '--low-memory-unused',
+    '--zero-filled-memory',
+    '--traps-never-happen',
+    '--gufa',
+    '-Oz',
+    '-Oz',
+  ]);
   const wasm = readFileSync(output);
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(wasm)).filter(({ kind }) => kind === 'function');
   // Binaryen renumbers the calls, and takes the order from the names.
