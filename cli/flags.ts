@@ -1,7 +1,7 @@
 // The flags that several commands share, and what they mean to the library.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Engine, Limits, QueryOptions } from 'rowrex';
-import type { FileOptions } from 'rowrex/io';
+import { type FileOptions, FORMATS } from 'rowrex/io';
 import { UsageError } from './failures.js';
 
 type Pairs<T> = Record<string, T>;
@@ -75,17 +75,7 @@ export function addQueryFlags(command: Command): Command {
     .optionsGroup('Reading files:')
     .addOption(typesFlag())
     .addOption(choice('--date-order <order>', 'how to read dates such as 03/04/2024', ['dmy', 'mdy', 'ymd']))
-    .addOption(
-      choice('--input-format <name>', 'in place of what the content suggests', [
-        'csv',
-        'tsv',
-        'json',
-        'jsonl',
-        'ndjson',
-        'arrow',
-        'parquet',
-      ]),
-    )
+    .addOption(choice('--input-format <name>', 'in place of what the content suggests', [...FORMATS]))
     .option('--delimiter <character>', 'what separates cells; \\t is a tab', (text) => (text === '\\t' ? '\t' : text))
     .option('--encoding <name>', 'the character set, such as shift_jis')
     .option('--no-quotes', 'read quotation marks as ordinary characters')

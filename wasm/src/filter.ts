@@ -1,7 +1,7 @@
 import { clipped } from './arguments.js';
 import { unwrap } from './boundary.js';
 import type { FilterTarget, Module } from './module.js';
-import { checkOptions, checkQueryText, type Rules, readRules } from './options.js';
+import { checkOptions, checkQueryText, flag, type Rules, readRules } from './options.js';
 import type { TypeName } from './types.js';
 
 /** Integers are numbers, but `BigInt` from 2^53. */
@@ -41,7 +41,6 @@ function decode(value: Encoded): FilterValue {
   return value[0] === 'date' ? new Date(value[1]) : Number.NaN;
 }
 
-const flag: Rules[string] = ['a boolean', (value) => typeof value === 'boolean'];
 const filterRules: Rules = { types: readRules.types as Rules[string] };
 const dnfRules: Rules = { ...filterRules, superset: flag };
 const psqlRules: Rules = { ...filterRules, placeholders: flag };

@@ -2,7 +2,7 @@
 import type { AutomataOptions } from './automata-types.js';
 import { rowBuilder } from './decode.js';
 import { inputError } from './errors.js';
-import { queryRules, type Rules } from './options.js';
+import { flag, queryRules, type Rules } from './options.js';
 import type { ResultReader } from './read-result.js';
 import { isRecord } from './source.js';
 import type { Trace, TraceOptions } from './trace-types.js';
@@ -58,7 +58,7 @@ export const traceRules: Rules = {
   ],
   startRow: index,
   inputRow: index,
-  prune: ['a boolean', (value) => typeof value === 'boolean'],
+  prune: flag,
   maxSteps: wholeNumber(0, 100_000),
 };
 

@@ -9,7 +9,8 @@ const object: Rule = ['an object', isRecord];
 export const callable: Rule = ['a function', (value) => typeof value === 'function'];
 const positive: Rule = ['a number of at least 1', (value) => typeof value === 'number' && value >= 1];
 export const notNegative: Rule = ['a number that is not negative', (value) => typeof value === 'number' && value >= 0];
-const isString = (value: unknown): boolean => typeof value === 'string';
+export const flag: Rule = ['a boolean', (value) => typeof value === 'boolean'];
+export const isString = (value: unknown): value is string => typeof value === 'string';
 
 /** As in src/core/calendar.h. */
 const TIME_RANGE_MS = 10_000_000 * 86_400_000;
@@ -47,7 +48,7 @@ export const limitRules: Rules = { dfaCacheBytes: notNegative, backtrackSteps: p
 const signatureRules: Rules = {
   args: ['an array of type names', (value) => Array.isArray(value) && value.every(isString)],
   returns: ["a type's name", isString],
-  takesNulls: ['a boolean', (value) => typeof value === 'boolean'],
+  takesNulls: flag,
 };
 
 export const functionRules: Rules = { ...signatureRules, call: callable };

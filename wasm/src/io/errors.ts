@@ -4,7 +4,7 @@ import type { FileOptions } from './options.js';
 /** A little under the longest string of V8. */
 const LONGEST_TEXT = 500_000_000;
 
-export const fileLabel = ({ name }: FileOptions): string => (name === undefined ? 'the file' : `\`${name}\``);
+const fileLabel = ({ name }: FileOptions): string => (name === undefined ? 'the file' : `\`${name}\``);
 
 /** `problem` follows the file's name. */
 export function fileError(options: FileOptions, problem: string, suggestion?: string): RowrexError {

@@ -6,7 +6,7 @@ import { checkOptions } from '../options.js';
 import { Result } from '../result.js';
 
 export type { FileTable } from '../packed.js';
-export type { FileInput, FileOptions, Format, RandomAccess } from './options.js';
+export { type FileInput, type FileOptions, FORMATS, type Format, type RandomAccess } from './options.js';
 export { type PlannedQuery, readBatches, readTable, readTables, readText } from './read.js';
 
 /** The most used part of Flechette's `Table`. */

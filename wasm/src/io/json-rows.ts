@@ -1,12 +1,12 @@
 // Finds the rows in a JSON document.
 import { describeValue } from '../errors.js';
+import { isString } from '../options.js';
 import { isRecord } from '../source.js';
 import { fileError } from './errors.js';
 import type { FileOptions } from './options.js';
 
 const DEEPEST_TABLE = 4;
 
-const isString = (value: unknown): value is string => typeof value === 'string';
 const areRecords = (value: unknown): value is unknown[] => Array.isArray(value) && isRecord(value[0]);
 
 function zipped(names: readonly string[], rows: readonly unknown[], options: FileOptions): unknown[] {

@@ -1,6 +1,7 @@
-import { checkOptions } from '../options.js';
+import { callable, checkOptions, flag, isString, type Rules } from '../options.js';
 
-export type Format = 'csv' | 'tsv' | 'json' | 'jsonl' | 'ndjson' | 'arrow' | 'parquet';
+export const FORMATS = ['csv', 'tsv', 'json', 'jsonl', 'ndjson', 'arrow', 'parquet'] as const;
+export type Format = (typeof FORMATS)[number];
 
 /** A file whose parts can be read in any order. */
 export interface RandomAccess {
@@ -35,25 +36,21 @@ export interface FileOptions {
   onProgress?: (progress: { bytesDone: number; bytesTotal: number }) => void;
 }
 
-const FORMATS = ['csv', 'tsv', 'json', 'jsonl', 'ndjson', 'arrow', 'parquet'];
-
-const isString = (value: unknown): value is string => typeof value === 'string';
-const isBoolean = (value: unknown): boolean => typeof value === 'boolean';
 const isCount = (value: unknown): boolean => Number.isInteger(value) && (value as number) >= 0;
 
-const fileRules: Parameters<typeof checkOptions>[1] = {
+const fileRules: Rules = {
   name: ['a string', isString],
-  format: [`one of ${FORMATS.join(', ')}`, (value) => FORMATS.includes(value as string)],
+  format: [`one of ${FORMATS.join(', ')}`, (value) => FORMATS.includes(value as Format)],
   encoding: ['a string', isString],
   delimiter: ['a string without line ends or quotation marks', (value) => isString(value) && /^[^\r\n"]+$/.test(value)],
-  quotes: ['a boolean', isBoolean],
+  quotes: flag,
   header: ['a line, from 1, or false', (value) => value === false || (isCount(value) && value !== 0)],
   footer: ['a number of rows', isCount],
-  fillShortRows: ['a boolean', isBoolean],
+  fillShortRows: flag,
   decimal: ["'.' or ','", (value) => value === '.' || value === ','],
   nulls: ['an array of strings', (value) => Array.isArray(value) && value.every(isString)],
   path: ['a string', isString],
-  onProgress: ['a function', (value) => typeof value === 'function'],
+  onProgress: callable,
 };
 
 /** @internal */

@@ -4,8 +4,8 @@ import { useState } from 'preact/hooks';
 import { clamp } from '../ui/clamp.js';
 import { useSize } from '../ui/use-size.js';
 
-export const ROW_HEIGHT = 26;
-export const HEADER_HEIGHT = 44;
+const ROW_HEIGHT = 26;
+const HEADER_HEIGHT = 44;
 /** Browsers limit an element's height, so beyond this a pixel of scrolling passes more rows. */
 const MOST_SCROLL = 8_000_000;
 

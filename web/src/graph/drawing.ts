@@ -95,7 +95,7 @@ export function drawGraph(automata: Automata, name: GraphName): Drawing {
   return { start, nodes, edges: [...edges.values()], variables: automata.variables };
 }
 
-export function operatorOf({ kind, children, variable, min, max, reluctant }: PatternNode): string {
+function operatorOf({ kind, children, variable, min, max, reluctant }: PatternNode): string {
   if (kind === 'variable') return variable as string;
   if (kind === 'sequence') return children.length > 0 ? 'sequence' : 'empty';
   if (kind !== 'repeat')

@@ -30,7 +30,7 @@ export interface Geometry extends Range {
   laneTop(lane: number): number;
 }
 
-export const leftOf = ({ column }: Subject): number => (column?.numbers ? 54 : 8);
+const leftOf = ({ column }: Subject): number => (column?.numbers ? 54 : 8);
 
 export function geometryOf(subject: Subject, range: Range, width: number, plotHeight: number): Geometry {
   const left = leftOf(subject);

@@ -3,7 +3,7 @@ import type { Diagnostic } from 'rowrex/worker';
 /** Failures cross between threads as values, since cloning an error drops its code and span. */
 export type Outcome<T> = { value: T; problem?: undefined } | { value?: undefined; problem: Diagnostic };
 
-export function problemOf(error: unknown): Diagnostic {
+function problemOf(error: unknown): Diagnostic {
   if (!(error instanceof Error)) return { code: 'failed', message: String(error) };
   const { code = 'failed', line, column, span, excerpt } = error as Partial<Diagnostic>;
   // The page shows the place in the text itself.
