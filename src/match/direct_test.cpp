@@ -50,7 +50,11 @@ class DirectTest::Compiler {
     Body body = expr.body;
     if (comparesCodes(expr)) body = expr.name == "=" ? kOnIntegers<std::equal_to<>> : kOnIntegers<std::not_equal_to<>>;
     if (Operators::indexOf(body) == Operators::kCount) return std::nullopt;
+    const size_t firstStep = test_.steps_.size();
     const auto left = partOf(*expr.arguments[0]);
+    if (expr.arguments.size() == 2 && expr.arguments[1]->op == Expr::Op::Call) {
+      for (Step& step : std::span(test_.steps_).subspan(firstStep)) step.ifNull = Verdict::Unknown;
+    }
     const auto right = left && expr.arguments.size() == 2 ? partOf(*expr.arguments[1]) : Part();
     return left && right ? std::optional(apply(body, *left, *right)) : std::nullopt;
   }

@@ -65,7 +65,7 @@ class DirectTest {
       Cell left = 0;
       Cell right = 0;
       Cell result = 0;
-      if (!step->left.read(visible, left) || !step->right.read(visible, right)) return Verdict::NotTrue;
+      if (!step->left.read(visible, left) || !step->right.read(visible, right)) return step->ifNull;
       if (!Operators::apply(step->op, left, right, result)) return Verdict::Unknown;
       if (step->target != nullptr) {
         *step->target = result;
@@ -116,6 +116,8 @@ class DirectTest {
     Cell* target = nullptr;
     Operand left;
     Operand right;
+    /// Unknown if another operand of the conjunct is yet to be computed, since a failure there outranks NULL.
+    Verdict ifNull = Verdict::NotTrue;
   };
 
   class Compiler;

@@ -66,5 +66,6 @@ test('a sum that overflows, or a division by zero, is an error only where its va
   assert.throws(() => run('A AS SUM(A.x) > 0', [huge, huge, 1n]), { code: 'overflow' });
   assert.deepEqual(run('B AS SUM(A.x) > 0', [huge, huge, -huge, 1n]), [{ n: 4 }]);
   assert.throws(() => run('B AS A.x / x > 0', [1, 0]), { code: 'division_by_zero' });
+  assert.throws(() => run('B AS A.x + 1 > 1 / (x - FIRST(B.x))', [null, 1]), { code: 'division_by_zero' });
   assert.deepEqual(run('B AS A.x / x > 0 AND x > A.x', [1, 0]), []);
 });
