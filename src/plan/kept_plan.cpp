@@ -25,7 +25,8 @@ KeptPlan::KeptPlan(Catalog& catalog, const std::function<std::unique_ptr<plan::Q
 bool KeptPlan::isWorthKeeping() const {
   constexpr size_t kMostBytes = 1 << 16;
   // A subquery's rows are held in the plan.
-  return query_->subqueries.empty() && !query_->builder.isVolatile() && query_->builder.bytes() <= kMostBytes;
+  return query_->subqueries.empty() && !query_->builder.isVolatile() &&
+         query_->builder.bytes() + nameBytes_ <= kMostBytes;
 }
 
 bool KeptPlan::refill(Catalog& catalog) {
@@ -59,6 +60,7 @@ std::vector<std::string> KeptPlan::tableNames(const std::string& wanted) {
 
 Catalog::Shape KeptPlan::noteShape(const std::string& table, Shape (Catalog::*ask)(const std::string&)) {
   Shape shape = (catalog_->*ask)(table);
+  for (const std::string& name : shape.columnNames) nameBytes_ += sizeof(std::string) + name.size();
   checks_.emplace_back([this, table, ask, shape] {
     const Shape other = (catalog_->*ask)(table);
     rows_[table] = other.rows;

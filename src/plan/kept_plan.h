@@ -32,6 +32,8 @@ class KeptPlan final : private Catalog {
 
   /// Of the current run.
   Catalog* catalog_;
+  /// Of the column names that the checks hold.
+  size_t nameBytes_ = 0;
   std::map<std::string, uint32_t> rows_;
   std::map<std::string, ColumnPtr> columns_;
   /// Each asks a question again, and says whether the answer is the same.

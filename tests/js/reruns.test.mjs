@@ -95,3 +95,10 @@ test('changes to the same arrays and rows are seen', () => {
   t[4999].k = u.k[4999] = 'b';
   assert.deepEqual(largest(), ['b', 'b']);
 });
+
+test('plans over a table with very many names do not pile up', () => {
+  const wide = Object.fromEntries(Array.from({ length: 500 }, (_, index) => [`${index}`.padEnd(1000, 'x'), [1]]));
+  const before = engine.memoryUsage().usedBytes;
+  for (let added = 0; added < 20; added++) engine.query(`SELECT x + ${added} FROM t`, { t: { ...wide, x: [1] } });
+  assert.ok(engine.memoryUsage().usedBytes - before < 1_000_000);
+});
