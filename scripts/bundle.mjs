@@ -94,7 +94,7 @@ function bundleCommandLine() {
 }
 
 /**
- * Lines stay short, since Node prints the one that throws. Classes keep their names, which `console.log` shows; esbuild's
+ * Minifies our own code. Lines stay short, since Node prints the one that throws. Classes keep their names, which `console.log` shows; esbuild's
  * own `keepNames` would slow down every closure.
  * @param {import('esbuild').Metafile} metafile
  */
@@ -104,7 +104,7 @@ function compact({ outputs }) {
     // Vite would not know `import.meta.url` across a line break.
     if (
       written.includes('import.meta') ||
-      Object.keys(inputs).some((input) => /^generated:(binary|thread)/.test(input))
+      Object.keys(inputs).some((input) => /^generated:(binary|thread)|node_modules/.test(input))
     )
       continue;
     const code = written.replace(/^var ([A-Z]\w*) = class\b.*\{$/gm, '$& static name = "$1";');
