@@ -94,8 +94,8 @@ function bundleCommandLine() {
 }
 
 /**
- * Minifies our own code. Lines stay short, since Node prints the one that throws. Classes keep their names, which `console.log` shows; esbuild's
- * own `keepNames` would slow down every closure.
+ * Minifies our own code. Lines stay short, since Node prints the one that throws. Classes keep their names, which
+ * `console.log` shows; esbuild's own `keepNames` would slow down every closure.
  * @param {import('esbuild').Metafile} metafile
  */
 function compact({ outputs }) {
