@@ -332,3 +332,23 @@ test('a stream is an async iterable and a TransformStream', async () => {
   await first.return();
   assert.equal(failure(() => abandoned.push([])).code, 'stream_ended');
 });
+
+test('keys whose windows have closed are let go, unless the query numbers their matches', () => {
+  const keptFor = (measure) => {
+    const stream = engine.stream(
+      `SELECT * FROM t MATCH_RECOGNIZE (PARTITION BY k ORDER BY ts MEASURES ${measure} AS m
+       ONE ROW PER MATCH SHOW TIMEOUT MATCHES PATTERN (A B) WITHIN 10)`,
+    );
+    const before = engine.memoryUsage().usedBytes;
+    for (let first = 0; first < 300_000; first += 1000) {
+      const ts = Int32Array.from({ length: 1000 }, (_, row) => first + row);
+      stream.push({ k: ts, ts });
+    }
+    const kept = engine.memoryUsage().usedBytes - before;
+    stream.dispose();
+    return kept;
+  };
+  for (const measure of ['A.ts', 'MATCH_TIMED_OUT()', 'COUNT_IF(MATCH_TIMED_OUT() AND ts > 0)'])
+    assert.ok(keptFor(measure) < 10_000_000, measure);
+  assert.ok(keptFor('MATCH_NUMBER()') > 20_000_000);
+});

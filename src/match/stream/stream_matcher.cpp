@@ -49,8 +49,27 @@ bool seesRowsWithoutTaking(const PositionAutomaton& automaton) {
   return false;
 }
 
-bool readsMatchNumber(const MatchValue& value) {
-  return value.source == MatchValue::Source::MatchNumber || std::ranges::any_of(value.aggregateReads, readsMatchNumber);
+bool readsMoreThanNullness(const Expr& expr, ColumnId id) {
+  if (expr.op == Expr::Op::Column) return expr.column == id;
+  if (expr.isCall("is null") && expr.arguments[0]->op == Expr::Op::Column) return false;
+  return std::ranges::any_of(expr.arguments, [&](const Expr* part) { return readsMoreThanNullness(*part, id); });
+}
+
+/// `readers` are the expressions over the value. `MATCH_TIMED_OUT()` only asks whether there is a number.
+bool readsMatchNumber(const MatchValue& value, const Exprs& readers) {
+  if (value.source == MatchValue::Source::MatchNumber)
+    return std::ranges::any_of(readers, [&](const Expr* reader) { return readsMoreThanNullness(*reader, value.id); });
+  return std::ranges::any_of(value.aggregateReads,
+                             [&](const MatchValue& read) { return readsMatchNumber(read, value.aggregate.inputs); });
+}
+
+Exprs expressionsOf(const MatchClause& clause) {
+  Exprs all;
+  for (const Computed& measure : clause.measures) all.push_back(measure.value);
+  for (const Condition& condition : clause.conditions) {
+    for (const Expr* conjunct : condition.ofMatch) all.push_back(conjunct);
+  }
+  return all;
 }
 
 }  // namespace
@@ -66,10 +85,11 @@ StreamMatcher::StreamMatcher(const MatchClause& clause, const StreamLayout& layo
   // A partition's first row is told from the others by having none before it.
   lookBack_ = dependsOnStart(automaton) ? 1 : 0;
   ignoresTrailingRows_ = !seesRowsWithoutTaking(automaton) && clause.rowsPerMatch != RowsPerMatch::AllWithUnmatched;
+  const Exprs expressions = expressionsOf(clause);
   for (const auto* values : {&clause.conditionValues, &clause.measureValues}) {
     for (const MatchValue& value : *values) {
       lookBack_ = std::max<int64_t>(lookBack_, -int64_t{value.lookAhead()});
-      keepsEveryKey_ = keepsEveryKey_ || readsMatchNumber(value);
+      keepsEveryKey_ = keepsEveryKey_ || readsMatchNumber(value, expressions);
       ignoresTrailingRows_ = ignoresTrailingRows_ && value.lookAhead() <= 0;
     }
   }
