@@ -38,7 +38,12 @@ export function size() {
   for (const [name, files] of Object.entries(entries)) {
     const contents = files.map((file) => readFileSync(join(root, file)));
     const kilobytes = (all) => all.reduce((sum, { length }) => sum + length, 0) / 1000;
-    print([name, `${files.length}`, kilobytes(contents), kilobytes(contents.map((bytes) => gzipSync(bytes)))]);
+    print([
+      name,
+      `${files.length}`,
+      kilobytes(contents),
+      kilobytes(contents.map((bytes) => gzipSync(bytes))).toFixed(1),
+    ]);
   }
 }
 

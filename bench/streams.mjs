@@ -74,8 +74,14 @@ export async function failingStreams() {
 }
 
 export async function streamMemory() {
-  const print = table('A stream with ever-new keys under WITHIN', ['Rows', 'Matches', 'Process memory (MB)']);
-  const running = (await createEngine()).stream(bounded['funnel WITHIN'].sql);
+  const print = table('A stream with ever-new keys under WITHIN', [
+    'Rows',
+    'Matches',
+    "The engine's heap (MB)",
+    'The process (MB)',
+  ]);
+  const own = await createEngine();
+  const running = own.stream(bounded['funnel WITHIN'].sql);
   const events = ['view', 'search', 'cart', 'help', 'buy', 'view', 'cart'];
   let matches = 0;
   for (let row = 0, next = ROWS; row < 100 * ROWS; ) {
@@ -89,7 +95,7 @@ export async function streamMemory() {
     matches += running.push(push).numRows;
     if (row < next) continue;
     globalThis.gc?.();
-    print([row, matches, process.memoryUsage.rss() / 1e6]);
+    print([row, matches, own.memoryUsage().heapBytes / 1e6, process.memoryUsage.rss() / 1e6]);
     next = Math.min(next * 10, next + 45 * ROWS);
   }
   running.dispose();

@@ -7,7 +7,7 @@ const CODE_SECTION = 10;
 /** Functions are compared by their runs of this many bytes. */
 const GRAM_BYTES = 6;
 /** A run that more functions have is in reach anywhere. */
-const MOST_HOLDERS = 100;
+const MOST_HOLDERS = 200;
 const WINDOW_BYTES = 20_000;
 const FEATURES = [
   'simd',
