@@ -25,7 +25,7 @@ for (const name of Object.keys(endless)) test(`a timeout stops: ${name}`, () => 
 test('every error code on the page of limits is tried', () => {
   const page = readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf8');
   const stated = new Set(Array.from(page.matchAll(/\| `(\w+)` \|$/gm), ([, code]) => code));
-  const elsewhere = ['out_of_memory', 'file_too_large'];
+  const elsewhere = ['out_of_memory', 'file_too_large', 'aborted', 'word_too_long'];
   assert.deepEqual(new Set([...outcomes.map(({ code }) => code), ...elsewhere]), stated);
 });
 
