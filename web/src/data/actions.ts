@@ -1,12 +1,12 @@
 // Changes to the work's tables.
 import { batch, signal } from '@preact/signals';
-import { session } from '../session/client.js';
 import { cellAt, type Frame } from '../session/frame.js';
 import { dismiss, notify } from '../state/notices.js';
 import { changeTable, replaceTables, tables } from '../state/work.js';
 import { toBase64 } from '../work/base64.js';
+import { csvOf } from '../work/csv.js';
 import { keepFile } from '../work/storage.js';
-import { MOST_TABLES, type Source, type TableSpec } from '../work/work.js';
+import { MOST_TABLES, type ReadSettings, type Source, type TableSpec } from '../work/work.js';
 
 /** Larger data is kept beside the work, and stays out of links. */
 const MOST_INLINE_BYTES = 200_000;
@@ -66,9 +66,11 @@ export function removeTable(removed: string): void {
   replaceTables(() => tables.peek().filter(({ name }) => name !== removed));
 }
 
-export function setType({ name, types }: TableSpec, column: string, type: string): void {
-  const others = Object.entries(types).filter(([key]) => key !== column);
-  changeTable(name, { types: Object.fromEntries(type ? [...others, [column, type]] : others) });
+export function setType({ name }: TableSpec, column: string, type: string): void {
+  changeTable(name, ({ types }) => {
+    const others = Object.entries(types).filter(([key]) => key !== column);
+    return { types: Object.fromEntries(type ? [...others, [column, type]] : others) };
+  });
 }
 
 export const isEditable = ({ numRows, columns }: Frame): boolean =>
@@ -78,22 +80,29 @@ export const isEditable = ({ numRows, columns }: Frame): boolean =>
 
 type Cells = (string | null)[][];
 
-/** The cells of an edit whose table has not been read back yet, which the next edit must build on. */
-const pendingCells = new WeakMap<Frame, Cells>();
+/** The next edit may come before this one has been read back. Other data, or other settings, bring another key. */
+const editedCells = new WeakMap<ReadSettings, Cells>();
 
 /** Rewrites the table as CSV. Text stays text, even where all that is left of it spells numbers. */
-export async function editRows(spec: TableSpec, frame: Frame, edit: (rows: Cells) => Cells): Promise<void> {
-  const { columns, numRows } = frame;
-  const rows = edit(
-    pendingCells.get(frame) ??
-      Array.from({ length: numRows }, (_, row) => columns.map((column) => cellAt(column, row))),
-  );
-  pendingCells.set(frame, rows);
-  const text = await session.csvOf([columns.map(({ name }) => name), ...rows]);
-  const texts = columns.filter(({ type }) => type === 'varchar').map(({ name }) => [name, 'varchar']);
-  changeTable(spec.name, {
-    source: { kind: 'text', text },
-    types: { ...Object.fromEntries(texts), ...spec.types },
-    read: { format: 'csv', delimiter: ',', header: 1, footer: 0, dateOrder: spec.read.dateOrder },
+export function editRows(shown: TableSpec, { columns, numRows }: Frame, edit: (rows: Cells) => Cells): void {
+  changeTable(shown.name, (current) => {
+    const rows = edit(
+      editedCells.get(current.read) ??
+        Array.from({ length: numRows }, (_, row) => columns.map((column) => cellAt(column, row))),
+    );
+    const read: ReadSettings = {
+      format: 'csv',
+      delimiter: ',',
+      header: 1,
+      footer: 0,
+      dateOrder: current.read.dateOrder,
+    };
+    editedCells.set(read, rows);
+    const texts = columns.filter(({ name, type }) => type === 'varchar' && !Object.hasOwn(shown.types, name));
+    return {
+      source: { kind: 'text', text: csvOf([columns.map(({ name }) => name), ...rows]) },
+      types: { ...Object.fromEntries(texts.map(({ name }) => [name, 'varchar'])), ...current.types },
+      read,
+    };
   });
 }

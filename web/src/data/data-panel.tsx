@@ -50,7 +50,7 @@ function RowButtons({ spec, frame, row }: { spec: TableSpec; frame: Frame; row?:
 function Unreadable({ spec, reason }: { spec: TableSpec; reason: Diagnostic }) {
   const message = reason.message.replace(/; set the `dateOrder` option.*/, '');
   const orderButton = (dateOrder: 'dmy' | 'mdy', title: string) => (
-    <button type="button" onClick={() => changeTable(spec.name, { read: { ...spec.read, dateOrder } })}>
+    <button type="button" onClick={() => changeTable(spec.name, ({ read }) => ({ read: { ...read, dateOrder } }))}>
       {title}
     </button>
   );
@@ -68,7 +68,7 @@ function TableBody({ table: { spec, value, problem } }: { table: LoadedTable }) 
       <div class="panel-body">
         <Problem problem={problem} />
         {Object.keys(spec.types).length > 0 && (
-          <button type="button" onClick={() => changeTable(spec.name, { types: {} })}>
+          <button type="button" onClick={() => changeTable(spec.name, () => ({ types: {} }))}>
             Detect the types again
           </button>
         )}

@@ -65,7 +65,7 @@ export function InputGrid({ frame, spec, onPick }: { frame: Frame; spec?: TableS
   }
 
   const onEdit = (row: number, column: number, text: string): void => {
-    if (spec) void editRows(spec, frame, (rows) => rows.with(row, (rows[row] ?? []).with(column, text || null)));
+    if (spec) editRows(spec, frame, (rows) => rows.with(row, (rows[row] ?? []).with(column, text || null)));
   };
   const longestName = map?.variables.reduce((most, { length }) => Math.max(most, length), 0) ?? 0;
   return (

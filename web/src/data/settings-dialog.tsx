@@ -55,7 +55,7 @@ export function SettingsDialog({ spec, onClose }: { spec: TableSpec; onClose(): 
     });
     const name = String(form.get('table')).trim();
     batch(() => {
-      changeTable(spec.name, { name, read: Object.fromEntries(read) });
+      changeTable(spec.name, () => ({ name, read: Object.fromEntries(read) }));
       shownTable.value = name;
     });
     onClose();

@@ -1,7 +1,7 @@
-// Results and edited tables as files.
-import Papa from 'papaparse';
+// Results as files.
 import { toArrowIPC } from 'rowrex/io';
 import type { Result, Value } from 'rowrex/worker';
+import { csvOf } from '../work/csv.js';
 
 export type ExportFormat = 'csv' | 'json' | 'arrow';
 
@@ -31,12 +31,4 @@ export async function exportResult(result: Result, format: ExportFormat): Promis
   }
   const rows = rowsOf(result).map((row) => row.map((value) => (Array.isArray(value) ? jsonOf(value) : value)));
   return new Blob([csvOf([names, ...rows], FORMULA)], { type: 'text/csv' });
-}
-
-export function csvOf(rows: unknown[][], escapeFormulae: RegExp | false = false): string {
-  // Spreadsheets may split at semicolons and tabs too. Empty text is quoted, to tell it from NULL.
-  const quotes = (cell: unknown): boolean => typeof cell === 'string' && /^$|[;\t]/.test(cell);
-  // Readers skip an empty line, which is what a lone NULL would be.
-  const lines = rows.map((row) => (row.length === 1 && row[0] === null ? [''] : row));
-  return `${Papa.unparse(lines, { escapeFormulae, quotes, newline: '\n' })}\n`;
 }

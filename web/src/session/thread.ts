@@ -11,7 +11,7 @@ import {
   type WorkerEngine,
 } from 'rowrex/worker';
 import type { Language, Work } from '../work/work.js';
-import { csvOf, type ExportFormat, exportResult } from './exports.js';
+import { type ExportFormat, exportResult } from './exports.js';
 import { filterForms } from './filter-forms.js';
 import { type Frame, frameOf } from './frame.js';
 import { handOver } from './handover.js';
@@ -103,7 +103,6 @@ const session = {
   filterForms: (filter: string) => withText((engine) => filterForms(engine.filter, filter)),
   exportResult: (format: ExportFormat) => attempt(() => exportResult(lastResult as Result, format)),
   script: (work: Work) => attempt(() => scriptOf(work)),
-  csvOf: (rows: (string | null)[][]) => csvOf(rows),
 };
 
 export type Session = typeof session;

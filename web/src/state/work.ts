@@ -29,8 +29,9 @@ export function change(parts: Partial<Work>): void {
   work.value = { ...work.peek(), ...parts };
 }
 
-export function changeTable(name: string, parts: Partial<TableSpec>): void {
-  change({ tables: tables.peek().map((table) => (table.name === name ? { ...table, ...parts } : table)) });
+/** The page shows a table as it was last read, so a change builds on what `partsOf` gets, not on what is shown. */
+export function changeTable(name: string, partsOf: (current: TableSpec) => Partial<TableSpec>): void {
+  change({ tables: tables.peek().map((table) => (table.name === name ? { ...table, ...partsOf(table) } : table)) });
 }
 
 const essence = ({ language, query, tables }: Work): string => JSON.stringify([language, query, tables]);
