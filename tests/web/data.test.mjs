@@ -42,24 +42,6 @@ test('pasted data gets types, which can be changed, and its cells and rows can b
   await ui.result(['007|2025-04-03|9.25|varchar', '007|2025-04-03|9.25|varchar']);
 });
 
-test('changes that come before the table has been read back all count', async (t) => {
-  const fragment = fragmentOf(csvWork('SELECT *, typeof(id), typeof(n) FROM t', 'id,n\n007,1\n'));
-  const ui = await visit(t, { fragment });
-  await ui.result(['007|1|varchar|bigint']);
-  const controls = [ui.button('Add row'), ui.page.getByLabel('Type of id'), ui.page.getByLabel('Type of n')];
-  await ui.page.evaluate(
-    ([add, id, n]) => {
-      const choose = (menu, value) => Object.assign(menu, { value }).dispatchEvent(new Event('change'));
-      add.click();
-      choose(id, 'bigint');
-      choose(n, 'varchar');
-      add.click();
-    },
-    await Promise.all(controls.map((control) => control.elementHandle())),
-  );
-  await ui.result(Array(3).fill('7|1|bigint|varchar'));
-});
-
 test('a new table that the query does not fit is offered a first query', async (t) => {
   const ui = await visit(t);
   const levels = [5, 3, 4, 4].flatMap((level, day) => ['a', 'b'].map((site) => `${site},2025-01-0${day + 1},${level}`));

@@ -85,7 +85,15 @@ class Playground {
   result = (expected) => eventually(() => this.rows('Result'), expected);
   /** The names of a graph's states that have this class. */
   states = (graph, mark, expected) => this.shows(`.graph[aria-label="${graph}"] .state${mark} > text`, expected);
-  isIdle = () => this.page.waitForFunction(() => !document.querySelector('[aria-busy=true], [data-status=running]'));
+  /** Nothing is being worked out, and all has been drawn at its final size. */
+  async isIdle() {
+    await this.page.waitForFunction(() => !document.querySelector('[aria-busy=true], [data-status=running]'));
+    await this.page.evaluate(async () => {
+      await document.fonts.ready;
+      // Sizes are observed after a frame's callbacks.
+      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+    });
+  }
   open = (name, content) =>
     this.page.locator('input[type=file]').setInputFiles({ name, mimeType: '', buffer: Buffer.from(content) });
 
@@ -95,6 +103,7 @@ class Playground {
     return new Playground(page);
   }
 
+  /** Not for polling: past ten downloads in a second, Chromium drops them. */
   async download(button) {
     const [download] = await Promise.all([this.page.waitForEvent('download'), this.click(button)]);
     return readFile(await download.path());
@@ -102,7 +111,7 @@ class Playground {
 }
 
 /** A new visitor. The test fails if the page throws, logs an error or asks for anything outside its folder. */
-export async function visit(t, { fragment = '', storage = {}, ...options } = {}) {
+export async function visit(t, { fragment = '', storage = {}, initScript, ...options } = {}) {
   const localStorage = Object.entries(storage).map(([name, value]) => ({ name, value }));
   const context = await browser.newContext({
     viewport: { width: 1440, height: 900 },
@@ -113,6 +122,7 @@ export async function visit(t, { fragment = '', storage = {}, ...options } = {})
     ...options,
   });
   context.setDefaultTimeout(PATIENCE_MS);
+  if (initScript) await context.addInitScript(initScript);
   const faults = [];
   context.on('weberror', (error) => faults.push(error.error().stack));
   context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
@@ -125,5 +135,6 @@ export async function visit(t, { fragment = '', storage = {}, ...options } = {})
   await page.goto(address + fragment);
   const playground = new Playground(page);
   await playground.says(/./);
+  await playground.isIdle();
   return playground;
 }

@@ -145,7 +145,8 @@ test('a chart’s line keeps a lone spike among many rows, and follows their ord
   }
   assert.equal(await ninthOfTheSpike(), 1);
   await ui.type(queryOf('DESC'));
-  await eventually(ninthOfTheSpike, 8);
+  await ui.isIdle();
+  assert.equal(await ninthOfTheSpike(), 8);
 });
 
 test('a million rows scroll to their end with few elements, and a match can be found among them', async (t) => {

@@ -131,7 +131,8 @@ test('a damaged, oversized or newer link is refused, and the saved work stays', 
 
 test('saved work that is newer or damaged is not overwritten until the user says so', async (t) => {
   const newer = '{"version":2,"work":{}}';
-  const ui = await visit(t, { storage: { 'rowrex.work': newer } });
+  const earlier = JSON.stringify({ version: 1, works: [JSON.parse(own).work] });
+  const ui = await visit(t, { storage: { 'rowrex.work': newer, 'rowrex.earlier': earlier } });
   await ui.shows('.notices', /saved work was made by a newer playground/);
   await ui.type('SELECT 7');
   await ui.result(['7']);
@@ -142,4 +143,7 @@ test('saved work that is newer or damaged is not overwritten until the user says
   await ui.shows('.notices', /saved work is damaged/);
   await ui.click('Discard it and save again');
   await eventually(() => stored(ui), /^{"version":1,"work":.*MATCH_RECOGNIZE/);
+  await ui.page.reload();
+  await ui.example({ index: 0 });
+  await ui.result(['42']);
 });

@@ -4,11 +4,13 @@ import { DataPanel } from './data/data-panel.js';
 import { DropZone } from './data/drop-zone.js';
 import { DebugView } from './debug/debug-view.js';
 import { QueryPanel } from './editor/query-panel.js';
-import { Header, Notices } from './header.js';
+import { Header } from './header.js';
 import { LearnView } from './learn/learn-view.js';
 import { MatchesView } from './matches/matches-view.js';
+import { Notices } from './notices.js';
+import { openWork } from './state/opening.js';
 import { keepRunning, run, settled } from './state/run.js';
-import { openings, openWork, view } from './state/work.js';
+import { openings, view } from './state/work.js';
 import { TranslateView } from './translate/translate-view.js';
 
 const views = {

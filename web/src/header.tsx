@@ -1,14 +1,10 @@
-import { useState } from 'preact/hooks';
 import { exampleGroups, exampleOf } from './examples/index.js';
-import { dismiss, notices, notify } from './state/notices.js';
+import { ShareButton } from './share.js';
 import { switchTheme, theme } from './state/theme.js';
 import { change, earlier, example, isEdited, openExample, restore, view, work } from './state/work.js';
 import { Tabs } from './ui/choices.js';
-import { CopyButton } from './ui/code.js';
-import { Dialog } from './ui/dialog.js';
-import { Icon, IconButton } from './ui/icon.js';
+import { IconButton } from './ui/icon.js';
 import { sentence } from './ui/text.js';
-import { type Link, linkTo } from './work/link.js';
 import { views, type Work } from './work/work.js';
 
 const tabs = views.map((id) => ({ id, title: sentence(id) }));
@@ -54,50 +50,6 @@ function ExampleMenu() {
   );
 }
 
-function ShareDialog({ link: { fragment, leftOut }, onClose }: { link: Link; onClose(): void }) {
-  const url = new URL(`#${fragment}`, location.href).href;
-  return (
-    <Dialog title="Share" onClose={onClose}>
-      <div class="form">
-        <p class="wide">
-          The link holds your query, data, view and lesson. They follow the <code>#</code>, so no server sees them.
-        </p>
-        {leftOut.length > 0 && (
-          <p class="message warning wide">
-            <Icon name="warning" />
-            <span>{`Too large for a link, so send it beside this one: the data of ${leftOut.join(', ')}.`}</span>
-          </p>
-        )}
-        <label class="wide">
-          Link
-          <input readOnly value={url} onFocus={(event) => event.currentTarget.select()} />
-        </label>
-        <div class="actions wide">
-          <CopyButton text={url} what="the link" />
-        </div>
-      </div>
-    </Dialog>
-  );
-}
-
-function ShareButton() {
-  const [link, setLink] = useState<Link>();
-  async function share(): Promise<void> {
-    const made = await linkTo(work.peek());
-    if (!made) notify({ topic: 'link', tone: 'error', text: 'This query is too long for a link.' });
-    setLink(made);
-  }
-  return (
-    <>
-      <button type="button" class="primary" onClick={share}>
-        <Icon name="link" />
-        Share
-      </button>
-      {link && <ShareDialog link={link} onClose={() => setLink(undefined)} />}
-    </>
-  );
-}
-
 export const Header = () => (
   <header>
     <h1>
@@ -120,22 +72,4 @@ export const Header = () => (
       <ShareButton />
     </span>
   </header>
-);
-
-export const Notices = () => (
-  <section class="notices" aria-label="Notices" aria-live="polite">
-    {notices.value.map(({ topic, tone, text, action }) => (
-      <p key={topic} class={`message ${tone}`}>
-        <Icon name={tone === 'error' ? 'warning' : 'undo'} />
-        <span>{text}</span>
-        {action && (
-          <button type="button" onClick={action.run}>
-            {action.label}
-          </button>
-        )}
-        <span class="push" />
-        <IconButton icon="close" label="Dismiss" onClick={() => dismiss(topic)} />
-      </p>
-    ))}
-  </section>
 );

@@ -3,6 +3,7 @@ import type { Automata, GraphName } from 'rowrex/worker';
 import { graphs, labelOf, stateName, stateNames } from '../graph/drawing.js';
 import type { Marks } from '../graph/shapes.js';
 import { Scroller } from '../ui/code.js';
+import { reveal } from '../ui/reveal.js';
 
 /** With more labels, each state lists its own transitions instead. */
 const MOST_COLUMNS = 12;
@@ -39,9 +40,7 @@ export function TransitionTable({ automata, name, marks: { shown, lit, picked },
   const hasColumns = labels.length <= MOST_COLUMNS;
 
   useLayoutEffect(() => {
-    body.current
-      ?.querySelector('.picked')
-      ?.scrollIntoView({ block: 'nearest', container: 'nearest' } as ScrollIntoViewOptions);
+    reveal(body.current?.querySelector('.picked'));
   }, [picked]);
 
   function cell(id: number, label?: string) {

@@ -1,16 +1,13 @@
-// Changes to the work's tables.
+// Adds and removes the work's tables, and sets their types.
 import { batch, signal } from '@preact/signals';
-import { cellAt, type Frame } from '../session/frame.js';
 import { dismiss, notify } from '../state/notices.js';
 import { changeTable, replaceTables, tables } from '../state/work.js';
 import { toBase64 } from '../work/base64.js';
-import { csvOf } from '../work/csv.js';
 import { keepFile } from '../work/storage.js';
-import { MOST_TABLES, type ReadSettings, type Source, type TableSpec } from '../work/work.js';
+import { MOST_TABLES, type Source, type TableSpec } from '../work/work.js';
 
 /** Larger data is kept beside the work, and stays out of links. */
 const MOST_INLINE_BYTES = 200_000;
-const MOST_EDITABLE_CELLS = 12_000;
 
 /** The name of the table in the data panel. */
 export const shownTable = signal<string | undefined>(undefined);
@@ -47,19 +44,26 @@ function addTables(added: TableSpec[]): void {
 const nameOf = (fileName: string): string =>
   (fileName.split('.')[0] || 'data').replace(/[^\p{L}\p{N}_]+/gu, '_').replace(/^(?=\d)/, '_');
 
-export async function addFiles(files: File[]): Promise<void> {
-  try {
-    const read = async (file: File) => ({ name: nameOf(file.name), source: await sourceOf(file), types: {}, read: {} });
-    if (files.length > 0) addTables(await Promise.all(files.map(read)));
-  } catch (error) {
-    notify({ topic: 'data', tone: 'error', text: `That file could not be read. ${(error as Error).message}` });
-  }
+let lastAddition = Promise.resolve();
+
+/** Keeping a large file takes a while, and it must not replace one that was opened after it. */
+function addInTurn(read: () => Promise<Pick<TableSpec, 'name' | 'source'>[]>): void {
+  lastAddition = lastAddition.then(read).then(
+    (added) => addTables(added.map((table) => ({ ...table, types: {}, read: {} }))),
+    ({ message }) => notify({ topic: 'data', tone: 'error', text: `That file could not be read. ${message}` }),
+  );
 }
 
-export async function addText(name: string, text: string): Promise<void> {
-  const source: Source =
-    text.length > MOST_INLINE_BYTES ? await sourceOf(new File([text], `${name}.txt`)) : { kind: 'text', text };
-  addTables([{ name, source, types: {}, read: {} }]);
+export function addFiles(files: File[]): void {
+  const read = async (file: File) => ({ name: nameOf(file.name), source: await sourceOf(file) });
+  if (files.length > 0) addInTurn(() => Promise.all(files.map(read)));
+}
+
+export function addText(name: string, text: string): void {
+  const isLarge = text.length > MOST_INLINE_BYTES;
+  addInTurn(async () => [
+    { name, source: isLarge ? await sourceOf(new File([text], `${name}.txt`)) : { kind: 'text', text } },
+  ]);
 }
 
 export function removeTable(removed: string): void {
@@ -70,39 +74,5 @@ export function setType({ name }: TableSpec, column: string, type: string): void
   changeTable(name, ({ types }) => {
     const others = Object.entries(types).filter(([key]) => key !== column);
     return { types: Object.fromEntries(type ? [...others, [column, type]] : others) };
-  });
-}
-
-export const isEditable = ({ numRows, columns }: Frame): boolean =>
-  columns.length > 0 &&
-  numRows * columns.length <= MOST_EDITABLE_CELLS &&
-  columns.every(({ type }) => !/^(array|interval)/.test(type));
-
-type Cells = (string | null)[][];
-
-/** The next edit may come before this one has been read back. Other data, or other settings, bring another key. */
-const editedCells = new WeakMap<ReadSettings, Cells>();
-
-/** Rewrites the table as CSV. Text stays text, even where all that is left of it spells numbers. */
-export function editRows(shown: TableSpec, { columns, numRows }: Frame, edit: (rows: Cells) => Cells): void {
-  changeTable(shown.name, (current) => {
-    const rows = edit(
-      editedCells.get(current.read) ??
-        Array.from({ length: numRows }, (_, row) => columns.map((column) => cellAt(column, row))),
-    );
-    const read: ReadSettings = {
-      format: 'csv',
-      delimiter: ',',
-      header: 1,
-      footer: 0,
-      dateOrder: current.read.dateOrder,
-    };
-    editedCells.set(read, rows);
-    const texts = columns.filter(({ name, type }) => type === 'varchar' && !Object.hasOwn(shown.types, name));
-    return {
-      source: { kind: 'text', text: csvOf([columns.map(({ name }) => name), ...rows]) },
-      types: { ...Object.fromEntries(texts.map(({ name }) => [name, 'varchar'])), ...current.types },
-      read,
-    };
   });
 }

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 interface Props {
   label: string;
   text: string;
-  /** Without a text, the edit is given up. `refocus` is set unless the focus has already moved on. */
+  /** Without a text, nothing changes. `refocus` is set unless the focus has already moved on. */
   onFinish(text: string | undefined, refocus: boolean): void;
 }
 
@@ -11,15 +11,20 @@ interface Props {
 export function CellEditor({ label, text, onFinish }: Props) {
   const field = useRef<HTMLTextAreaElement>(null);
   const isOpen = useRef(true);
-  useLayoutEffect(() => {
-    field.current?.focus();
-    field.current?.select();
-  }, []);
+  const typed = useRef<string | undefined>(undefined);
+  const latest = useRef(onFinish);
+  latest.current = onFinish;
   function finish(keeps: boolean, refocus: boolean): void {
     if (!isOpen.current) return;
     isOpen.current = false;
-    onFinish(keeps ? field.current?.value : undefined, refocus);
+    latest.current(keeps ? typed.current : undefined, refocus);
   }
+  useLayoutEffect(() => {
+    field.current?.focus();
+    field.current?.select();
+    // Its row may scroll out of the table, and not every browser calls that a blur.
+    return () => finish(true, false);
+  }, []);
   return (
     <textarea
       ref={field}
@@ -27,6 +32,9 @@ export function CellEditor({ label, text, onFinish }: Props) {
       aria-label={label}
       defaultValue={text}
       spellcheck={false}
+      onInput={({ currentTarget: { value } }) => {
+        typed.current = value;
+      }}
       onBlur={() => finish(true, false)}
       onKeyDown={(event) => {
         if (event.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return;

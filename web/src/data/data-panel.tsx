@@ -3,11 +3,13 @@ import type { Diagnostic } from 'rowrex/worker';
 import { datasets } from '../examples/datasets.js';
 import type { Frame } from '../session/frame.js';
 import { type LoadedTable, loaded, run } from '../state/run.js';
-import { changeTable, example } from '../state/work.js';
+import { changeTable, example, tableNamed } from '../state/work.js';
 import { Segments } from '../ui/choices.js';
+import { clamp } from '../ui/clamp.js';
 import { count, Problem } from '../ui/text.js';
 import type { TableSpec } from '../work/work.js';
-import { addFiles, editRows, isEditable, shownTable } from './actions.js';
+import { addFiles, shownTable } from './actions.js';
+import { copyRow, deleteRow, isEditable, isReplaced } from './editing.js';
 import { InputGrid } from './input-grid.js';
 import { PasteDialog } from './paste-dialog.js';
 import { SettingsDialog } from './settings-dialog.js';
@@ -22,23 +24,24 @@ function originOf({ source }: TableSpec): string | undefined {
 }
 
 function RowButtons({ spec, frame, row }: { spec: TableSpec; frame: Frame; row?: number }) {
-  const at = Math.min(row ?? frame.numRows, frame.numRows - 1);
-  const blank = frame.columns.map(() => '0');
+  const at = clamp(row ?? frame.numRows, 0, frame.numRows - 1);
+  const isOff = isReplaced(spec, frame);
   return (
     <>
       <button
         type="button"
         class="quiet"
         title="Adds a copy of the current row, to edit"
-        onClick={() => editRows(spec, frame, (rows) => rows.toSpliced(at + 1, 0, rows[at] ?? blank))}
+        disabled={isOff}
+        onClick={() => copyRow(spec, frame, at)}
       >
         Add row
       </button>
       <button
         type="button"
         class="quiet"
-        disabled={row === undefined || at < 0}
-        onClick={() => editRows(spec, frame, (rows) => rows.toSpliced(at, 1))}
+        disabled={isOff || row === undefined || frame.numRows === 0}
+        onClick={() => deleteRow(spec, frame, at)}
       >
         Delete row
       </button>
@@ -81,7 +84,7 @@ function TableBody({ table: { spec, value, problem } }: { table: LoadedTable }) 
       {unreadable.map((reason) => (
         <Unreadable key={reason.message} spec={spec} reason={reason} />
       ))}
-      <InputGrid frame={frame} spec={spec} onPick={setRow} />
+      <InputGrid frame={frame} spec={spec} onCursor={setRow} />
       <div class="bar footer">
         <span class="note">
           {originOf(spec)} {isEditable(frame) && spec.source.kind !== 'dataset' && 'Double-click a cell to edit it.'}
@@ -93,7 +96,7 @@ function TableBody({ table: { spec, value, problem } }: { table: LoadedTable }) 
 }
 
 export function DataPanel() {
-  const [dialog, setDialog] = useState<'paste' | 'settings'>();
+  const [dialog, setDialog] = useState<'paste' | { settingsOf: TableSpec }>();
   const picker = useRef<HTMLInputElement>(null);
   const source = run.value?.matches?.source;
   const made = typeof source === 'object' ? source : undefined;
@@ -105,6 +108,7 @@ export function DataPanel() {
   const chosen = choices.find(({ id }) => id === shownTable.value)?.id ?? matched ?? choices[0]?.id;
   const table = loaded.value.find(({ spec }) => spec.name === chosen);
   const frame = table ? table.value?.frame : made;
+  const current = table && tableNamed(table.spec.name);
   const close = (): void => setDialog(undefined);
 
   return (
@@ -130,7 +134,12 @@ export function DataPanel() {
         <button type="button" class="quiet" onClick={() => picker.current?.click()}>
           Open file
         </button>
-        <button type="button" class="quiet" disabled={!table} onClick={() => setDialog('settings')}>
+        <button
+          type="button"
+          class="quiet"
+          disabled={!current}
+          onClick={() => setDialog(current && { settingsOf: current })}
+        >
           Settings
         </button>
         <input
@@ -139,18 +148,18 @@ export function DataPanel() {
           multiple
           hidden
           onChange={({ currentTarget: input }) => {
-            void addFiles([...(input.files ?? [])]);
+            addFiles([...(input.files ?? [])]);
             input.value = '';
           }}
         />
       </div>
       {table && <TableBody key={table.spec.name} table={table} />}
-      {!table && made && <InputGrid frame={made} onPick={() => {}} />}
+      {!table && made && <InputGrid frame={made} />}
       {!table && !made && (
         <p class="empty">Drop a CSV, JSON, Arrow or Parquet file anywhere on the page, or paste rows.</p>
       )}
       {dialog === 'paste' && <PasteDialog name={table?.spec.name ?? 'data'} onClose={close} />}
-      {dialog === 'settings' && table && <SettingsDialog spec={table.spec} onClose={close} />}
+      {typeof dialog === 'object' && <SettingsDialog spec={dialog.settingsOf} onClose={close} />}
     </section>
   );
 }

@@ -12,7 +12,7 @@ export function DropZone() {
         event.preventDefault();
         event.stopPropagation();
         setOver(type === 'dragover' || (type === 'dragleave' && event.relatedTarget !== null));
-        if (type === 'drop') void addFiles([...event.dataTransfer.files]);
+        if (type === 'drop') addFiles([...event.dataTransfer.files]);
       };
       addEventListener(type, onDrag, { capture: true, signal: listening.signal });
     }

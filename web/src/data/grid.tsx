@@ -18,6 +18,8 @@ interface Props {
   lead?: { title: string; width: number; cell(row: number): ComponentChildren };
   markOf?(row: number): 'picked' | 'related' | undefined;
   onPick?(row: number): void;
+  /** The cursor moves to a picked row, and to `focusRow`. */
+  onCursor?(row: number): void;
   onEdit?(row: number, column: number, text: string): void;
 }
 
@@ -34,7 +36,8 @@ function widthOf(column: FrameColumn, numRows: number): number {
 }
 
 /** A table of any length, which has elements only for the rows in view. */
-export function Grid({ label, frame, focusRow, followedRow, typeCell, lead, markOf, onPick, onEdit }: Props) {
+export function Grid(props: Props) {
+  const { label, frame, focusRow, followedRow, typeCell, lead, markOf, onPick, onCursor, onEdit } = props;
   const { columns, numRows } = frame;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -46,8 +49,10 @@ export function Grid({ label, frame, focusRow, followedRow, typeCell, lead, mark
   const allWidths = [pixels(String(numRows).length), ...(lead ? [pixels(lead.width)] : []), ...widths];
 
   useLayoutEffect(() => {
+    if (focusRow === undefined) return;
+    onCursor?.(focusRow);
     // A row that was picked in this very table stays under the pointer.
-    if (focusRow === undefined || (focusRow === cursor.row && view.rows.includes(focusRow))) return;
+    if (focusRow === cursor.row && view.rows.includes(focusRow)) return;
     view.lead(focusRow);
     setCursor((old) => ({ ...old, row: focusRow }));
   }, [focusRow, view.height > 0]);
@@ -60,6 +65,7 @@ export function Grid({ label, frame, focusRow, followedRow, typeCell, lead, mark
     view.reveal(row);
     if (column !== cursor.column)
       table.current?.querySelectorAll('th.named')[column]?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    onCursor?.(row);
     onPick?.(row);
   }
 
@@ -88,7 +94,7 @@ export function Grid({ label, frame, focusRow, followedRow, typeCell, lead, mark
     function finish(edited: string | undefined, refocus: boolean): void {
       setEditing(false);
       if (refocus) table.current?.focus();
-      if (edited !== undefined && edited !== (text ?? '')) onEdit?.(row, index, edited);
+      if (edited !== undefined) onEdit?.(row, index, edited);
     }
     const classes = [column.numbers && 'number', text === null && 'null', isCursor && 'cursor'];
     return (
@@ -100,7 +106,7 @@ export function Grid({ label, frame, focusRow, followedRow, typeCell, lead, mark
         onClick={() => (isCursor && isEditing) || moveTo(row, index)}
         onDblClick={() => setEditing(onEdit !== undefined)}
       >
-        {isCursor && isEditing ? (
+        {isCursor && isEditing && onEdit ? (
           <CellEditor label={`${column.name} in row ${row}`} text={text ?? ''} onFinish={finish} />
         ) : (
           (text?.slice(0, MOST_SHOWN_CHARACTERS) ?? 'NULL')

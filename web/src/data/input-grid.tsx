@@ -2,21 +2,27 @@ import { labelAt, shownMatchAt } from '../matches/lookup.js';
 import type { Frame, FrameColumn } from '../session/frame.js';
 import { run, variables } from '../state/run.js';
 import { attempt, selection, selectRow } from '../state/selection.js';
+import { tableNamed } from '../state/work.js';
 import { Variable } from '../ui/variable.js';
 import type { TableSpec } from '../work/work.js';
-import { editRows, isEditable, setType } from './actions.js';
+import { setType } from './actions.js';
+import { isEditable, isReplaced, setCell } from './editing.js';
 import { Grid } from './grid.js';
 
 const TYPES = ['boolean', 'bigint', 'double', 'varchar', 'date', 'timestamp'];
 
-function TypeMenu({ spec, column }: { spec: TableSpec; column: FrameColumn }) {
-  const isChosen = Object.hasOwn(spec.types, column.name);
+const chosenType = (spec: TableSpec | undefined, column: string): string =>
+  spec && Object.hasOwn(spec.types, column) ? (spec.types[column] as string) : '';
+
+function TypeMenu({ spec, column, isOff }: { spec: TableSpec; column: FrameColumn; isOff: boolean }) {
+  const [read, chosen] = [chosenType(spec, column.name), chosenType(tableNamed(spec.name), column.name)];
   const others = TYPES.filter((type) => type !== column.type);
   return (
     <select
       class="type"
       aria-label={`Type of ${column.name}`}
-      value={column.type}
+      disabled={isOff}
+      value={isOff || chosen === read ? column.type : chosen}
       onChange={(event) => setType(spec, column.name, event.currentTarget.value)}
     >
       <option value={column.type}>{column.type}</option>
@@ -25,7 +31,7 @@ function TypeMenu({ spec, column }: { spec: TableSpec; column: FrameColumn }) {
           {type}
         </option>
       ))}
-      {isChosen && <option value="">detect</option>}
+      {(read || chosen) && <option value="">detect</option>}
     </select>
   );
 }
@@ -48,8 +54,14 @@ function RowLabel({ row }: { row: number }) {
   );
 }
 
-/** Without a spec, the frame is a clause's input that the query made. */
-export function InputGrid({ frame, spec, onPick }: { frame: Frame; spec?: TableSpec; onPick(row: number): void }) {
+interface Props {
+  frame: Frame;
+  /** Without it, the frame is a clause's input that the query made. */
+  spec?: TableSpec;
+  onCursor?(row: number): void;
+}
+
+export function InputGrid({ frame, spec, onCursor }: Props) {
   const map = run.value?.input === frame ? run.value.matches : undefined;
   const { row: picked, match, variable } = selection.value;
   const tested = attempt.value?.row ?? undefined;
@@ -64,9 +76,7 @@ export function InputGrid({ frame, spec, onPick }: { frame: Frame; spec?: TableS
     return isRelated ? 'related' : undefined;
   }
 
-  const onEdit = (row: number, column: number, text: string): void => {
-    if (spec) editRows(spec, frame, (rows) => rows.with(row, (rows[row] ?? []).with(column, text || null)));
-  };
+  const isOff = spec !== undefined && isReplaced(spec, frame);
   const longestName = map?.variables.reduce((most, { length }) => Math.max(most, length), 0) ?? 0;
   return (
     <Grid
@@ -81,13 +91,11 @@ export function InputGrid({ frame, spec, onPick }: { frame: Frame; spec?: TableS
           cell: (row) => <RowLabel row={row} />,
         }
       }
-      typeCell={spec && ((column) => <TypeMenu spec={spec} column={column} />)}
+      typeCell={spec && ((column) => <TypeMenu spec={spec} column={column} isOff={isOff} />)}
       markOf={map && markOf}
-      onPick={(row) => {
-        onPick(row);
-        if (map) selectRow(row);
-      }}
-      onEdit={spec && isEditable(frame) ? onEdit : undefined}
+      onCursor={onCursor}
+      onPick={map && selectRow}
+      onEdit={spec && !isOff && isEditable(frame) ? (...edit) => setCell(spec, frame, ...edit) : undefined}
     />
   );
 }

@@ -6,7 +6,7 @@ export function PasteDialog({ name, onClose }: { name: string; onClose(): void }
   function onSubmit(event: TargetedSubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     const fields = new FormData(event.currentTarget);
-    void addText(String(fields.get('name')).trim(), String(fields.get('text')));
+    addText(String(fields.get('name')).trim(), String(fields.get('text')));
     onClose();
   }
   return (

@@ -52,6 +52,8 @@ function RowPicker({ row, shown: { matches, input } }: { row: number; shown: Sho
   const isRow = (other?: number): other is number =>
     other !== undefined && Number.isInteger(other) && other >= 0 && other < (input?.numRows ?? Infinity);
   const go = (other?: number): void => void (isRow(other) && selectRow(other));
+  // What is on its way to being a row's number must outlast a redraw.
+  const [unfinished, setUnfinished] = useState<string>();
   return (
     <>
       <label class="inline">
@@ -60,8 +62,12 @@ function RowPicker({ row, shown: { matches, input } }: { row: number; shown: Sho
           type="number"
           min={0}
           max={input && input.numRows - 1}
-          value={row}
-          onInput={(event) => go(event.currentTarget.valueAsNumber)}
+          value={unfinished ?? row}
+          onInput={({ currentTarget: { value, valueAsNumber } }) => {
+            setUnfinished(isRow(valueAsNumber) ? undefined : value);
+            go(valueAsNumber);
+          }}
+          onBlur={() => setUnfinished(undefined)}
         />
         <b>match, or not?</b>
       </label>

@@ -8,6 +8,7 @@ import type { MatchMap } from '../session/match-map.js';
 import { attempt } from '../state/selection.js';
 import { Segments } from '../ui/choices.js';
 import { Player, useStep } from '../ui/player.js';
+import { reveal } from '../ui/reveal.js';
 import { Prose } from '../ui/text.js';
 import { Checks } from './checks.js';
 import { heldAfter, narrate, outcomes } from './narration.js';
@@ -20,9 +21,7 @@ function StepList({ steps, index, onStep }: { steps: TraceStep[]; index: number;
   const list = useRef<HTMLOListElement>(null);
   const first = Math.max(0, index - STEPS_ON_A_PAGE / 2);
   useLayoutEffect(() => {
-    list.current
-      ?.querySelector('[aria-current=step]')
-      ?.scrollIntoView({ block: 'nearest', container: 'nearest' } as ScrollIntoViewOptions);
+    reveal(list.current?.querySelector('[aria-current=step]'));
   }, [index]);
   return (
     <ol class="step-list" ref={list} aria-label="All steps">

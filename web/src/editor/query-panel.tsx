@@ -53,7 +53,7 @@ function selectAt(offset: number): void {
 
 function Outcome() {
   const last = settled.value;
-  if (isSlow.value || !last) {
+  if (isSlow.value || !last || (last.kind === 'done' && !run.value)) {
     return (
       <p class="message">
         <span>Running…</span>

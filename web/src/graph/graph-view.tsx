@@ -32,6 +32,8 @@ export function GraphView({ title, drawing, marks = {}, onPick, heading, childre
     return outcome.problem ? outcome : { value: { drawing, layout: outcome.value } };
   }, [drawing]);
   const laidOut = answer.problem ? undefined : answer.value;
+  // The last drawing stays until the next is laid out, but its states' numbers are not those of the next.
+  const isCurrent = laidOut?.drawing === drawing;
   const view = useZoom(svg, useSize(frame), laidOut?.layout);
 
   const focus = laidOut?.layout.nodes[marks.picked ?? marks.lit?.states?.[0] ?? -1];
@@ -96,8 +98,8 @@ export function GraphView({ title, drawing, marks = {}, onPick, heading, childre
             {laidOut && (
               <Shapes
                 {...laidOut}
-                marks={laidOut.drawing === drawing ? marks : { shown: marks.shown }}
-                onPick={onPick}
+                marks={isCurrent ? marks : { shown: marks.shown }}
+                onPick={isCurrent ? onPick : undefined}
               />
             )}
           </g>

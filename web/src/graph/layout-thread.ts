@@ -72,6 +72,8 @@ async function layOut({ isTree, start = 0, nodes, edges }: LayoutRequest): Promi
   return layout;
 }
 
-export type LayOut = typeof layOut;
+const layouter = { ready: async (): Promise<void> => void (await graphviz), layOut };
 
-expose(layOut);
+export type Layouter = typeof layouter;
+
+expose(layouter);

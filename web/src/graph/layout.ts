@@ -1,7 +1,7 @@
 import { type Remote, wrap } from 'comlink';
 import { attempt, type Outcome } from '../session/outcome.js';
 import type { Drawing, DrawnNode } from './drawing.js';
-import type { LayOut, Layout, LayoutRequest } from './layout-thread.js';
+import type { Layout, Layouter, LayoutRequest } from './layout-thread.js';
 
 export const LINE_HEIGHT = 15;
 const CHARACTER_WIDTH = 7.4;
@@ -34,7 +34,7 @@ function requestOf({ start, nodes, edges }: Drawing): LayoutRequest {
   };
 }
 
-let thread: { layOut: Remote<LayOut>; failed: Promise<never>; fail(reason: string): void } | undefined;
+let thread: { layouter: Remote<Layouter>; failed: Promise<never>; fail(reason: string): void } | undefined;
 
 /** Graphviz is larger than all the rest of the page, so it loads when the first graph is shown. */
 function startThread(): NonNullable<typeof thread> {
@@ -48,7 +48,7 @@ function startThread(): NonNullable<typeof thread> {
     };
   });
   worker.onerror = () => fail('the layout program did not load');
-  return { layOut: wrap<LayOut>(worker), failed, fail };
+  return { layouter: wrap<Layouter>(worker), failed, fail };
 }
 
 const cache = new Map<string, Layout>();
@@ -64,9 +64,11 @@ export function layoutOf(drawing: Drawing): Promise<Outcome<Layout>> {
     const known = cache.get(key);
     if (known) return known;
     thread ??= startThread();
-    const { layOut, failed, fail } = thread;
+    const { layouter, failed, fail } = thread;
+    // A slow download does not count towards the limit.
+    await Promise.race([layouter.ready(), failed]);
     const timer = setTimeout(() => fail('this graph takes too long to lay out'), MOST_MS);
-    const layout = await Promise.race([layOut(request), failed]).finally(() => clearTimeout(timer));
+    const layout = await Promise.race([layouter.layOut(request), failed]).finally(() => clearTimeout(timer));
     if (cache.size >= CACHED_LAYOUTS) cache.clear();
     cache.set(key, layout);
     return layout;

@@ -62,7 +62,7 @@ export function LearnView() {
   const { pattern } = work.value;
   const lesson = lessonOf(work.value.lesson);
   const word = lesson === wordLesson ? work.value.word : undefined;
-  const { value, problem } = useAnswer(async () => {
+  const { value, problem, isPending } = useAnswer(async () => {
     const outcome = await session.automata(pattern, { maxStates: MOST_STATES, word });
     return outcome.problem ? outcome : { value: { automata: outcome.value, word } };
   }, [pattern, word]);
@@ -108,7 +108,7 @@ export function LearnView() {
           ))}
         </p>
       </article>
-      <div class="stage">
+      <div class="stage" aria-busy={isPending}>
         <div class="bar">
           <Field label="Pattern" field="pattern" />
           {word !== undefined && <Field label="Word" field="word" />}

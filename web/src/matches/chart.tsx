@@ -5,12 +5,14 @@ import { selection, selectRow } from '../state/selection.js';
 import { clamp } from '../ui/clamp.js';
 import { downloadSvg } from '../ui/download.js';
 import { IconButton } from '../ui/icon.js';
+import { reveal } from '../ui/reveal.js';
 import { count } from '../ui/text.js';
+import { Axis, orderColumnOf } from './axis.js';
 import { AXIS_HEIGHT, geometryOf, rangeAround, type Subject } from './geometry.js';
 import { Lanes, matchUnder } from './lanes.js';
 import { holds, type Range, rangeOfMatch, rangeOfPartition } from './lookup.js';
 import { MatchedPoints, Plot, plotElements, seriesOf } from './series.js';
-import { Axis, orderColumnOf, STRIP_HEIGHT, Strip } from './strip.js';
+import { STRIP_HEIGHT, Strip } from './strip.js';
 
 const EVENT_WIDTH = { least: 56, most: 104 };
 const LEAST_DRAG = 8;
@@ -76,7 +78,7 @@ export function Chart({ subject, width: room, seriesHeight }: Props) {
     if (picked && length * geometry.step < 4)
       setZoomed(rangeAround(picked.from + length / 2, Math.max(length * 8, 60), whole));
     else if (!holds(geometry, place)) setZoomed(rangeAround(place, to - from, whole));
-    svg.current?.closest('.chart')?.scrollIntoView({ block: 'nearest', container: 'nearest' } as ScrollIntoViewOptions);
+    reveal(svg.current?.closest('.chart'));
   }, [row, match]);
 
   const zoom = (factor: number): void =>

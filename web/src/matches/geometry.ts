@@ -49,6 +49,9 @@ export function geometryOf(subject: Subject, range: Range, width: number, plotHe
   };
 }
 
+export const placesOf = ({ from, to }: Geometry, stride: number): number[] =>
+  Array.from({ length: Math.ceil((to - from) / stride) }, (_, index) => from + index * stride);
+
 /** About `size` places around `centre`, inside `whole`. */
 export function rangeAround(centre: number, size: number, whole: Range): Range {
   const length = Math.min(Math.max(Math.round(size), 3), whole.to - whole.from);

@@ -31,8 +31,8 @@ function exported<T>({ value, problem }: Outcome<T>): T | undefined {
   return value;
 }
 
-async function save(format: ExportFormat): Promise<void> {
-  const file = exported(await session.exportResult(format));
+async function save(runId: number, format: ExportFormat): Promise<void> {
+  const file = exported(await session.exportResult(runId, format));
   if (file) download(`result.${format}`, file);
 }
 
@@ -64,7 +64,7 @@ function ScriptButton({ text }: Pick<ShownRun, 'text'>) {
   );
 }
 
-function Results({ shown: { result, matches, text } }: { shown: ShownRun }) {
+function Results({ shown: { id, result, matches, text } }: { shown: ShownRun }) {
   const links = matches?.matchOfResult;
   const { match } = selection.value;
   const firstRow = match === undefined ? -1 : (links?.indexOf(match) ?? -1);
@@ -79,7 +79,7 @@ function Results({ shown: { result, matches, text } }: { shown: ShownRun }) {
             class="quiet"
             key={format}
             aria-label={`Save as ${title}`}
-            onClick={() => save(format as ExportFormat)}
+            onClick={() => save(id, format as ExportFormat)}
           >
             <Icon name="download" />
             {title}

@@ -29,6 +29,7 @@ export interface QueryText {
 export type Outline = Pick<Automata, 'variables' | 'tree' | 'span'> & { index: number };
 
 export interface Run {
+  id: number;
   result: Frame;
   warnings: readonly Diagnostic[];
   milliseconds: number;
@@ -46,7 +47,9 @@ const textEngine = (): Promise<WorkerEngine> => (lazyTextEngine ??= createEngine
 const store = new TableStore();
 let controller = new AbortController();
 let onProgress: ((progress: Progress) => void) | undefined;
-let lastResult: Result | undefined;
+/** By run: the one that the page shows, and the newest, which it may never show. */
+const results = new Map<number, Result>();
+let runs = 0;
 
 /** Without a start, the first pattern. */
 async function outlineOf(engine: WorkerEngine, { query, language }: QueryText, start?: number): Promise<Outline> {
@@ -56,7 +59,8 @@ async function outlineOf(engine: WorkerEngine, { query, language }: QueryText, s
   }
 }
 
-async function run(text: QueryText): Promise<Run> {
+async function run(text: QueryText, shownRun: number | undefined): Promise<Run> {
+  for (const id of results.keys()) if (id !== shownRun) results.delete(id);
   // Both calls that read the data must see the same present.
   const options = { language: text.language, signal: controller.signal, now: Date.now() };
   const engine = await dataEngine;
@@ -69,8 +73,9 @@ async function run(text: QueryText): Promise<Run> {
     searched ? mapMatches(searched, result.matches(), outline?.variables ?? [], result.numRows) : undefined,
   );
   options.signal.throwIfAborted();
-  lastResult = result;
-  return { result: frameOf(result), warnings: result.warnings, milliseconds, outline, matches, matchesProblem };
+  const id = ++runs;
+  results.set(id, result);
+  return { id, result: frameOf(result), warnings: result.warnings, milliseconds, outline, matches, matchesProblem };
 }
 
 const withData = <T>(action: (engine: WorkerEngine, signal: AbortSignal) => Promise<T>) => {
@@ -90,7 +95,7 @@ const session = {
   },
   load: async (requests: TableRequest[]) =>
     handOver(structuredClone(await withData((engine) => store.load(engine, requests)))),
-  run: async (text: QueryText) => handOver(await attempt(() => run(text))),
+  run: async (text: QueryText, shownRun?: number) => handOver(await attempt(() => run(text, shownRun))),
   explain: ({ query, language }: QueryText) =>
     withData((engine, signal) => engine.explain(query, store.tables, { language, signal })),
   trace: (
@@ -101,7 +106,7 @@ const session = {
   translate: ({ query, language }: QueryText) =>
     withData((engine, signal) => engine.translate(query, { to: 'trino', language, tables: store.tables, signal })),
   filterForms: (filter: string) => withText((engine) => filterForms(engine.filter, filter)),
-  exportResult: (format: ExportFormat) => attempt(() => exportResult(lastResult as Result, format)),
+  exportResult: (id: number, format: ExportFormat) => attempt(() => exportResult(results.get(id) as Result, format)),
   script: (work: Work) => attempt(() => scriptOf(work)),
 };
 

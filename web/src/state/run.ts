@@ -34,7 +34,8 @@ export const variables = computed(() => run.value?.matches?.variables ?? run.val
 const SLOW_MS = 300;
 
 const jobs = new Latest();
-let loadedSpecs: TableSpec[] | undefined;
+/** The tables that the engine holds, which may not be shown yet. */
+let held: { specs: TableSpec[]; all: LoadedTable[] } | undefined;
 let cancellations = 0;
 
 async function requestOf(spec: TableSpec): Promise<TableRequest> {
@@ -42,11 +43,11 @@ async function requestOf(spec: TableSpec): Promise<TableRequest> {
   return { ...spec, file: await keptFile(spec.source.key).catch(() => undefined) };
 }
 
-async function load(specs: TableSpec[]): Promise<LoadedTable[]> {
-  if (specs === loadedSpecs) return loaded.peek();
-  const all = await session.load(await Promise.all(specs.map(requestOf)));
-  loadedSpecs = specs;
-  return specs.map((spec, index) => ({ spec, ...(all.problem ? all : (all.value[index] as Outcome<ShownTable>)) }));
+async function load(specs: TableSpec[]): Promise<void> {
+  if (specs === held?.specs) return;
+  const read = await session.load(await Promise.all(specs.map(requestOf)));
+  const outcomeAt = (index: number) => (read.problem ? read : (read.value[index] as Outcome<ShownTable>));
+  held = { specs, all: specs.map((spec, index) => ({ spec, ...outcomeAt(index) })) };
 }
 
 function inputOf({ matches }: Run, all: LoadedTable[]): Frame | undefined {
@@ -71,31 +72,35 @@ function settle(outcome: Status): void {
   });
 }
 
-function showTables(all: LoadedTable[]): void {
-  if (all === loaded.peek()) return;
-  loaded.value = all;
-  run.value = undefined;
+/** Tables that were changed again while they were read are never shown. */
+function showTables(): void {
+  if (held?.specs !== tables.peek() || held.all === loaded.peek()) return;
+  const { all } = held;
+  batch(() => {
+    loaded.value = all;
+    run.value = undefined;
+  });
 }
 
 async function perform(text: QueryText, specs: TableSpec[], isOutdated: () => boolean, epoch: number): Promise<void> {
-  let all = loaded.peek();
   let isLate = false;
   // New tables appear together with their matches, unless those keep them waiting.
   const timer = setTimeout(() => {
     isLate = true;
     if (isOutdated()) void session.cancel();
     if (epoch === cancellations) isSlow.value = true;
-    if (specs === loadedSpecs) batch(() => showTables(all));
+    if (held?.specs === tables.peek()) showTables();
     else run.value = undefined;
   }, SLOW_MS);
-  all = await load(specs);
-  if (isLate) batch(() => showTables(all));
+  await load(specs);
+  if (isLate) showTables();
   const isWanted = (): boolean => !isOutdated() && epoch === cancellations;
-  const outcome = isWanted() ? await session.run(text) : undefined;
+  const outcome = isWanted() ? await session.run(text, run.peek()?.id) : undefined;
   clearTimeout(timer);
   batch(() => {
-    showTables(all);
+    showTables();
     if (!outcome || !isWanted()) return;
+    const all = loaded.peek();
     if (outcome.value) {
       keepOrder(outcome.value.matches);
       run.value = { ...outcome.value, text, input: inputOf(outcome.value, all) };

@@ -1,9 +1,7 @@
-// The work on the page, and where it comes from: a link, the last visit, or an example.
-import { batch, computed, effect, signal } from '@preact/signals';
+// The work on the page, and the earlier ones that it has replaced.
+import { batch, computed, signal } from '@preact/signals';
 import { type Example, exampleOf, examples } from '../examples/index.js';
-import { openLink } from '../work/link.js';
-import { EARLIER, forgetFilesExcept, loadEarlier, loadWork, saveEarlier, saveWork } from '../work/storage.js';
-import { completeWork, reasonOf, type TableSpec, type Work } from '../work/work.js';
+import { completeWork, type TableSpec, type Work } from '../work/work.js';
 import { dismiss, notify } from './notices.js';
 
 const workOf = ({ id, language = 'sql', query, tables }: Example): Work =>
@@ -23,7 +21,8 @@ const MOST_EARLIER = 10;
 export const earlier = signal<Work[]>([]);
 /** Counts the times that the work was replaced as a whole. */
 export const openings = signal(0);
-const maySave = signal(true);
+
+export const tableNamed = (wanted: string): TableSpec | undefined => tables.value.find(({ name }) => name === wanted);
 
 export function change(parts: Partial<Work>): void {
   work.value = { ...work.peek(), ...parts };
@@ -50,7 +49,7 @@ function losesWork(current: Work, next: Work): boolean {
 const earlierExcept = (taken: Work): Work[] =>
   earlier.peek().filter((other) => [essence, lessonInputs].some((part) => part(other) !== part(taken)));
 
-function replace(next: Work): void {
+export function replace(next: Work): void {
   batch(() => {
     dismiss('link');
     dismiss('replaced');
@@ -102,57 +101,4 @@ export function replaceTables(update: (own: TableSpec[]) => TableSpec[]): void {
   const parts = { tables: next, example: undefined };
   if (own.every((table) => next.includes(table))) change(parts);
   else replace({ ...work.peek(), ...parts });
-}
-
-async function followLink(): Promise<void> {
-  const fragment = location.hash.slice(1);
-  if (!fragment) return;
-  try {
-    replace(await openLink(fragment));
-    // A reload must now bring back the user's edits, not the link.
-    history.replaceState(null, '', location.pathname + location.search);
-  } catch (error) {
-    notify({ topic: 'link', tone: 'error', text: `This link ${reasonOf(error)}. Your own work is untouched.` });
-  }
-}
-
-function resume(): void {
-  try {
-    work.value = loadWork() ?? work.peek();
-    earlier.value = loadEarlier();
-    forgetFilesExcept([work.peek(), ...earlier.peek()]).catch(() => {});
-  } catch (error) {
-    maySave.value = false;
-    const overwrite = (): void => {
-      dismiss('saving');
-      maySave.value = true;
-    };
-    notify({
-      topic: 'saving',
-      tone: 'error',
-      text: `Your saved work ${reasonOf(error)}. It is left as it is, so what you do now is not saved.`,
-      action: { label: 'Discard it and save again', run: overwrite },
-    });
-  }
-}
-
-function keepSaving(save: () => void): void {
-  effect(() => {
-    try {
-      if (maySave.value) save();
-    } catch {
-      notify({ topic: 'saving', tone: 'error', text: 'This browser has no room for your work, so it is not saved.' });
-    }
-  });
-}
-
-export async function openWork(): Promise<void> {
-  resume();
-  await followLink();
-  addEventListener('hashchange', followLink);
-  addEventListener('storage', ({ key }) => {
-    if (key === EARLIER && maySave.peek()) earlier.value = loadEarlier();
-  });
-  keepSaving(() => saveEarlier(earlier.value));
-  keepSaving(() => saveWork(work.value));
 }

@@ -9,12 +9,13 @@ interface Props {
   call: string;
   text?: string;
   problem?: Diagnostic;
+  isPending: boolean;
   /** In place of the plain text. */
   children?: ComponentChildren;
 }
 
-export const Output = ({ title, call, text, problem, children }: Props) => (
-  <section class="output" aria-label={title}>
+export const Output = ({ title, call, text, problem, isPending, children }: Props) => (
+  <section class="output" aria-label={title} aria-busy={isPending}>
     <div class="bar">
       <h2>{title}</h2>
       <code class="note push">engine.{call}</code>

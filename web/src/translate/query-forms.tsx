@@ -59,7 +59,7 @@ export function QueryForms({ onFilter }: { onFilter(filter: string): void }) {
   );
   return (
     <>
-      <Output title="Plan" call="explain" text={plan.value?.text} problem={plan.problem}>
+      <Output title="Plan" call="explain" text={plan.value?.text} problem={plan.problem} isPending={plan.isPending}>
         {plan.value &&
           [...plan.value.subqueries, plan.value.plan].map((step, index) => (
             <ol class="plan" key={index}>
@@ -77,7 +77,7 @@ export function QueryForms({ onFilter }: { onFilter(filter: string): void }) {
           </p>
         ))}
       </Output>
-      <Output title="Trino SQL" call="translate" text={trino.value} problem={trino.problem}>
+      <Output title="Trino SQL" call="translate" text={trino.value} problem={trino.problem} isPending={trino.isPending}>
         <Editor label="The query in Trino’s SQL" dialect="sql" text={trino.value ?? ''} />
       </Output>
     </>

@@ -19,7 +19,7 @@ function FilterForms() {
   const findings = useMemo(() => (isPending ? undefined : { error: problem, warnings: [] }), [isPending, problem]);
   return (
     <>
-      <div class="output filter">
+      <div class="output filter" aria-busy={isPending}>
         <Editor
           label="Filter text"
           dialect="filter"
@@ -37,6 +37,7 @@ function FilterForms() {
             call={`filter.${form.method}`}
             text={form.value}
             problem={form.problem}
+            isPending={isPending}
           />
         ))}
     </>

@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { clamp } from './clamp.js';
 import { IconButton } from './icon.js';
 
@@ -27,7 +27,7 @@ export function Player({ step, count, onStep }: { step: number; count: number; o
     setWantsToPlay(!isPlaying);
   }
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isPlaying) return setWantsToPlay(false);
     const timer = setTimeout(() => onStep(step + 1), STEP_MS);
     return () => clearTimeout(timer);
