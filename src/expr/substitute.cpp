@@ -2,7 +2,7 @@
 
 namespace rowrex {
 
-const Expr* substitute(ExprBuilder& builder, const Expr* expr, const Substitute& forColumn) {
+const Expr* substitute(ExprBuilder& builder, const Expr* expr, Substitute forColumn) {
   if (expr->reads == Expr::Reads::NoColumn) return expr;
   if (expr->op == Expr::Op::Column) return forColumn(*expr);
   Exprs arguments;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/merge_sort.h"
 #include "core/text.h"
 #include "plan/match_expr_binder.h"
 
@@ -115,7 +116,7 @@ ConditionChecks::Test& ConditionChecks::testOf(VariableId variable) {
       addValues(*conjunct, check, test);
     }
   }
-  std::ranges::sort(test.readers);
+  mergeSort(test.readers);
   test.readers.erase(std::ranges::unique(test.readers).begin(), test.readers.end());
   return test;
 }

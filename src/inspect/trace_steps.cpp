@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/merge_sort.h"
 #include "inspect/replay.h"
 
 namespace rowrex {
@@ -92,7 +93,7 @@ class StepLister final : public Replay {
     StateIds members;
     forEachMember(scene_.matcher.viableAt(row),
                   [&](PositionId id) { members.push_back(graphs_.nfa.stateOfPosition[id]); });
-    std::ranges::sort(members);
+    mergeSort(members);
     const auto found = backwardStates_.find(members);
     return found != backwardStates_.end() ? StateIds{found->second} : StateIds();
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/merge_sort.h"
 #include "core/text.h"
 #include "plan/expr_binder.h"
 #include "syntax/field_names.h"
@@ -27,7 +28,7 @@ void addOutcomes(Value& value, std::vector<Value*>& outcomes) {
 class FieldLister {
  public:
   FieldLister(Binder& binder, const Scope& input, const ast::Select& select, MayHave mayHave)
-      : binder_(binder), input_(input), items_(select.items), mayHave_(std::move(mayHave)) {
+      : binder_(binder), input_(input), items_(select.items), mayHave_(mayHave) {
     for (size_t i = 0; i < input.fields.size(); ++i) places_.emplace(input.fields[i].folded, i);
     for (const ast::SelectItem& item : items_) {
       if (item.alias) owners_.emplace(item.alias->folded, Owner{&*item.alias, &item});
@@ -69,7 +70,7 @@ class FieldLister {
       const Field& field = input_.fields[each->second];
       if (ast::isAtOrUnder(nameOf(field), name)) fields.push_back(&field);
     }
-    std::ranges::sort(fields);
+    mergeSort(fields);
     return fields;
   }
 
@@ -159,13 +160,14 @@ class FieldLister {
 }  // namespace
 
 std::vector<ast::NamedExpr> listFields(Binder& binder, const Scope& input, const ast::Select& select, MayHave mayHave) {
-  return FieldLister(binder, input, select, std::move(mayHave)).list();
+  return FieldLister(binder, input, select, mayHave).list();
 }
 
 Bound bindByField(Binder& binder, const ast::Select& select, const Bound& input,
                   std::span<const ast::SortKey> orderBy) {
   ExprBinder expressions(binder, input.scope, "SET or SELECT");
-  FieldLister fields(binder, input.scope, select, [&](PathView) { return !input.scope.openTables.empty(); });
+  const auto mayHave = [&](PathView) { return !input.scope.openTables.empty(); };
+  FieldLister fields(binder, input.scope, select, mayHave);
   fields.check(*select.byField, expressions);  // NOLINT(bugprone-unchecked-optional-access)
   Bound output;
   std::vector<Computed> computed;

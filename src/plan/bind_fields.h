@@ -2,14 +2,13 @@
 
 // Settles what Hamelin's trees leave open until the columns are known.
 
-#include <functional>
-
+#include "core/function_ref.h"
 #include "plan/binder.h"
 
 namespace rowrex {
 
 /// Whether an input may have a column that its scope does not list.
-using MayHave = std::function<bool(PathView)>;
+using MayHave = FunctionRef<bool(PathView)>;
 
 /// The columns of a SELECT with `byField`, each as one value.
 std::vector<ast::NamedExpr> listFields(Binder& binder, const Scope& input, const ast::Select& select, MayHave mayHave);

@@ -1,6 +1,7 @@
 // Joins, and the sorting of conditions into keys to hash on and the rest.
 #include <algorithm>
 
+#include "core/merge_sort.h"
 #include "plan/expr_binder.h"
 
 namespace rowrex {
@@ -28,7 +29,7 @@ std::vector<ColumnId> idsOf(const Scope& scope) {
   std::vector<ColumnId> ids;
   ids.reserve(scope.fields.size());
   for (const Field& field : scope.fields) ids.push_back(field.id);
-  std::ranges::sort(ids);
+  mergeSort(ids);
   return ids;
 }
 

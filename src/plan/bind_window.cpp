@@ -164,7 +164,7 @@ bool WindowBinder::hasPattern() const {
   return std::ranges::any_of(windows_, [](const Pending& window) { return window.pattern != nullptr; });
 }
 
-void WindowBinder::rewriteInputs(const std::function<const Expr*(const Expr*)>& rewrite) {
+void WindowBinder::rewriteInputs(FunctionRef<const Expr*(const Expr*)> rewrite) {
   const auto rewriteAll = [&](Exprs& exprs) { std::ranges::transform(exprs, exprs.begin(), rewrite); };
   for (Pending& window : windows_) {
     rewriteAll(window.op.partitionBy);

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "core/function_ref.h"
 #include "plan/expr_binder.h"
 
 namespace rowrex {
@@ -44,7 +45,7 @@ class WindowBinder {
 
   bool hasPattern() const;
   /// Replaces every expression that the windows read, as grouping has to.
-  void rewriteInputs(const std::function<const Expr*(const Expr*)>& rewrite);
+  void rewriteInputs(FunctionRef<const Expr*(const Expr*)> rewrite);
   plan::Node* finish(plan::Node* input);
 
  private:

@@ -169,7 +169,7 @@ const Expr* ExprBinder::bindWindowed(const ast::Expr& expr) {
 }
 
 AggregateCall ExprBinder::bindAggregate(const ast::Expr& call, const Registry::Entry& entry,
-                                        const std::function<void()>& afterArguments) {
+                                        FunctionRef<void()> afterArguments) {
   const ast::CallClauses& clauses = *call.clauses;
   const bool countsRows = call.text == "count" && call.arguments.size() == 1 && call.arguments[0].op == Op::Star;
   Exprs inputs = countsRows ? Exprs() : bindAll(call.arguments);
@@ -187,7 +187,7 @@ AggregateCall ExprBinder::bindAggregate(const ast::Expr& call, const Registry::E
                        .argumentCount = inputs.size(),
                        .distinct = clauses.distinct,
                        .rowOrder = function.rowOrder};
-  if (afterArguments) afterArguments();
+  afterArguments();
   for (const plan::SortKey& key : bindSortKeys(clauses.orderBy)) {
     inputs.push_back(key.value);
     result.order.push_back(key.order);

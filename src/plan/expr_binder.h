@@ -1,7 +1,6 @@
 #pragma once
 
-#include <functional>
-
+#include "core/function_ref.h"
 #include "plan/binder.h"
 
 namespace rowrex {
@@ -22,8 +21,8 @@ class ExprBinder {
   std::vector<plan::SortKey> bindSortKeys(std::span<const ast::SortKey> keys);
 
   /// `afterArguments` is called before the aggregate's ORDER BY and FILTER are bound.
-  AggregateCall bindAggregate(const ast::Expr& call, const Registry::Entry& entry,
-                              const std::function<void()>& afterArguments = nullptr);
+  AggregateCall bindAggregate(
+      const ast::Expr& call, const Registry::Entry& entry, FunctionRef<void()> afterArguments = [] {});
 
   /// Whether the name is that of a column here.
   virtual bool knows(PathView path) const { return scope_.find(path) != nullptr; }

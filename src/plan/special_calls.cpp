@@ -38,7 +38,7 @@ bool isBareWord(const ast::Expr& expr) {
   return expr.op == Op::Column && expr.path.size() == 1 && !expr.path[0].quoted;
 }
 
-std::optional<Respelling> respell(const ast::Expr& call, const std::function<bool(PathView)>& isTimeColumn) {
+std::optional<Respelling> respell(const ast::Expr& call, FunctionRef<bool(PathView)> isTimeColumn) {
   const std::string& name = call.text;
   const auto& arguments = call.arguments;
   const auto value = [&](size_t index) { return Respelling{.written = &arguments[index]}; };

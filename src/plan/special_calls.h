@@ -2,6 +2,7 @@
 
 // Calls that the registry cannot describe: other engines' spellings, and functions in the wrong place.
 
+#include "core/function_ref.h"
 #include "plan/expr_binder.h"
 
 namespace rowrex {
@@ -19,7 +20,7 @@ struct Respelling {
 bool isBareWord(const ast::Expr& expr);
 /// Empty unless the call is another engine's way to write a function of the registry. In `DATE_TRUNC(day, month)`, only
 /// the columns tell which is the unit.
-std::optional<Respelling> respell(const ast::Expr& call, const std::function<bool(PathView)>& isTimeColumn);
+std::optional<Respelling> respell(const ast::Expr& call, FunctionRef<bool(PathView)> isTimeColumn);
 /// Null unless the call can be respelled.
 const Expr* bindOtherSpelling(ExprBinder& expressions, const ast::Expr& call);
 /// The registry's name for a function that SQL calls without parentheses; empty for any other name.

@@ -33,7 +33,10 @@ void boundSharedCaches(antlr4::atn::ParserATNSimulator& simulator) {
 void ParseAttempt::BoundedStream::consume() {
   constexpr size_t kTokensBetweenBounds = 64;
   Deadline::spend(64);
-  if (!isPredicting && index() % kTokensBetweenBounds == 0) boundSharedCaches(*simulator);
+  if (!isPredicting && index() % kTokensBetweenBounds == 0) {
+    boundSharedCaches(*attempt->parser_->getInterpreter<antlr4::atn::ParserATNSimulator>());
+    attempt->nodes_.collect();
+  }
   CommonTokenStream::consume();
 }
 
@@ -46,9 +49,9 @@ void ParseAttempt::BoundedStream::release(ssize_t /*marker*/) { isPredicting = f
 
 ParseAttempt::ParseAttempt(const Grammar& grammar, const std::vector<antlr4::CommonToken>& tokens,
                            antlr4::atn::PredictionMode mode)
-    : source_(copies(tokens)), stream_(&source_), parser_(grammar.makeParser(&stream_)) {
-  stream_.simulator = parser_->getInterpreter<antlr4::atn::ParserATNSimulator>();
-  stream_.simulator->setPredictionMode(mode);
+    : source_(copies(tokens)), stream_(&source_), parser_(grammar.makeParser(&stream_)), nodes_(*parser_) {
+  stream_.attempt = this;
+  parser_->getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(mode);
   parser_->removeErrorListeners();
   parser_->addErrorListener(this);
   try {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "syntax/grammar.h"
+#include "syntax/tree_nodes.h"
 
 namespace rowrex {
 
@@ -31,7 +32,7 @@ class ParseAttempt : private antlr4::BaseErrorListener {
     ssize_t mark() override;
     void release(ssize_t marker) override;
 
-    antlr4::atn::ParserATNSimulator* simulator = nullptr;
+    ParseAttempt* attempt = nullptr;
     bool isPredicting = false;
   };
 
@@ -41,6 +42,7 @@ class ParseAttempt : private antlr4::BaseErrorListener {
   antlr4::ListTokenSource source_;
   BoundedStream stream_;
   std::unique_ptr<antlr4::Parser> parser_;
+  TreeNodes nodes_;
   antlr4::ParserRuleContext* tree_ = nullptr;
   Stuck stuck_;
 };

@@ -2,13 +2,14 @@
 
 #include "core/error.h"
 #include "syntax/grammar.h"
+#include "syntax/utf8_stream.h"
 
 namespace rowrex {
 
 /// The tokens of a query, ending with EOF. Words that spell keywords have their keyword's type.
 class Tokens {
  public:
-  /// Refuses text that is too long or too deeply nested to parse.
+  /// Refuses text that is too long or too deeply nested to parse. The text must outlive the tokens.
   Tokens(std::string_view text, const Grammar& grammar);
 
   const Grammar& grammar() const { return grammar_; }
@@ -20,7 +21,7 @@ class Tokens {
   void checkNesting() const;
 
   const Grammar& grammar_;
-  antlr4::ANTLRInputStream input_;
+  Utf8Stream input_;
   std::unique_ptr<antlr4::Lexer> lexer_;
   std::vector<antlr4::CommonToken> tokens_;
 };

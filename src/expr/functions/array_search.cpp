@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/merge_sort.h"
 #include "expr/functions/support.h"
 
 namespace rowrex {
@@ -50,9 +51,7 @@ Value extreme(const Call& call) {
 
 Value sorted(const Call& call) {
   std::vector<Value> elements(call[0].elements().begin(), call[0].elements().end());
-  // A heap sort takes a fraction of the code of std::sort.
-  std::ranges::make_heap(elements, ValueLess{elementType(call)});
-  std::ranges::sort_heap(elements, ValueLess{elementType(call)});
+  mergeSort(elements, ValueLess{elementType(call)});
   return call.array(elements);
 }
 

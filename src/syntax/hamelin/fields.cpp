@@ -4,6 +4,7 @@
 
 #include "core/deadline.h"
 #include "core/limits.h"
+#include "core/merge_sort.h"
 #include "core/text.h"
 
 namespace rowrex::hamelin {
@@ -103,7 +104,7 @@ std::vector<const Fields::Entry*> Fields::entriesFrom(const std::string& prefix)
   std::vector<const Entry*> result;
   for (auto each = entries_.lower_bound(prefix); each != entries_.end() && each->first.starts_with(prefix); ++each)
     result.push_back(&each->second);
-  std::ranges::sort(result, {}, &Entry::order);
+  mergeSort(result, [](const Entry* a, const Entry* b) { return a->order < b->order; });
   return result;
 }
 

@@ -96,7 +96,7 @@ bool readsColumn(const ast::Expr& expr) {
   return expr.op == Op::Column || std::ranges::any_of(expr.arguments, readsColumn);
 }
 
-void rewrite(ast::Expr& expr, const std::function<void(ast::Expr&)>& change) {
+void rewrite(ast::Expr& expr, FunctionRef<void(ast::Expr&)> change) {
   for (ast::Expr& argument : expr.arguments) {
     rewrite(argument, change);
     expr.depth = std::max(expr.depth, argument.depth + 1);

@@ -2,9 +2,9 @@
 
 // What all parts of Hamelin's lowering share.
 
-#include <functional>
 #include <span>
 
+#include "core/function_ref.h"
 #include "syntax/field_names.h"
 #include "syntax/nodes.h"
 
@@ -65,6 +65,6 @@ size_t sizeOf(const ast::Expr& expr);
 bool sameTree(const ast::Expr& a, const ast::Expr& b);
 bool readsColumn(const ast::Expr& expr);
 /// Calls `change` on each part, the innermost first.
-void rewrite(ast::Expr& expr, const std::function<void(ast::Expr&)>& change);
+void rewrite(ast::Expr& expr, FunctionRef<void(ast::Expr&)> change);
 
 }  // namespace rowrex::hamelin

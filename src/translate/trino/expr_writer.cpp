@@ -67,7 +67,7 @@ Sql ExprWriter::writeColumn(const ast::Expr& column) {
 }
 
 /// A table is as likely to have the time column as not. Any other such name is taken for none of its columns.
-Sql ExprWriter::columnOr(const ast::Name& name, const std::function<Sql()>& otherwise) {
+Sql ExprWriter::columnOr(const ast::Name& name, FunctionRef<Sql()> otherwise) {
   const std::string& named = translation_.settings().timeColumn;
   const bool isTime = name.text == (named.empty() ? kDefaultTimeColumn : named);
   auto id = translation_.findCertain(scope_, {&name, 1});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/function_ref.h"
 #include "plan/special_calls.h"
 #include "translate/trino/aggregates.h"
 #include "translate/trino/relation.h"
@@ -37,7 +38,7 @@ class ExprWriter {
   virtual Sql writeIn(const Sql& value, const Relation& candidates, Span span);
 
   /// For a name that means something else where there is no such column.
-  Sql columnOr(const ast::Name& name, const std::function<Sql()>& otherwise);
+  Sql columnOr(const ast::Name& name, FunctionRef<Sql()> otherwise);
   /// Null unless the call is of a built-in aggregate.
   const Registry::Entry* aggregateOf(const ast::Expr& call) const;
   Sql function(std::string_view name, Sqls arguments, Span span) const;
