@@ -37,7 +37,8 @@ async function visit(url, action = () => globalThis.outcome) {
   const page = await browser.newPage();
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
-  await page.goto(url);
+  // Vite's dev server bundles the package first, however long that takes.
+  await page.goto(url, { timeout: 300_000 });
   const outcome = await page.evaluate(action).finally(() => page.close());
   assert.deepEqual(errors, []);
   return outcome;

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { root } from '../../scripts/process.mjs';
+import '../js/no-colours.mjs';
 
 /** A project with the files of consumer/, which is removed when the tests end. */
 export function newProject() {

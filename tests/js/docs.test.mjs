@@ -5,6 +5,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { root } from '../../scripts/process.mjs';
+import './no-colours.mjs';
 import { engine } from './support.mjs';
 
 const show = (value) =>

@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { root } from '../../scripts/process.mjs';
+import './no-colours.mjs';
 
 test('its types accept the API and refuse its misuse', () => {
   mkdirSync(`${root}build`, { recursive: true });

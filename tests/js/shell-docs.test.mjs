@@ -16,7 +16,7 @@ for (const page of ['README.md', ...readdirSync(join(root, 'docs')).map((name) =
     if (/^npm /m.test(commands)) continue;
     test(`the commands at ${page}:${text.slice(0, index).split('\n').length}`, () => {
       const { status, shown } = shell.onTerminal(
-        `export npm_config_progress=false npm_config_offline=true\n${commands}`,
+        `export npm_config_progress=false npm_config_offline=true npm_config_update_notifier=false\n${commands}`,
       );
       assert.equal(shown, output);
       assert.equal(status !== 0, output.startsWith('error:'));

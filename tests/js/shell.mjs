@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { root } from '../../scripts/process.mjs';
+import './no-colours.mjs';
 
 export const executable = join(root, 'dist/cli.js');
 
@@ -21,7 +22,8 @@ export function newShell() {
       cwd: folder,
       encoding: 'utf8',
       maxBuffer: 1 << 28,
-      env: { ...process.env, PATH, ...env },
+      // bash warns of a locale that is not installed.
+      env: { ...process.env, PATH, LC_ALL: 'C', ...env },
       ...options,
     });
   return {

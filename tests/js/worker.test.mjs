@@ -6,6 +6,7 @@ import { RowrexError } from 'rowrex';
 import { readTable, toArrow, toArrowIPC } from 'rowrex/io';
 import { createEngine, matchRecognize } from 'rowrex/worker';
 import { root } from '../../scripts/process.mjs';
+import './no-colours.mjs';
 import { engine as local, queryFailure } from './support.mjs';
 
 const engine = await createEngine();
