@@ -8,15 +8,16 @@ namespace rowrex::wasm {
 
 std::vector<std::string> stringsOf(const val& array) { return emscripten::vecFromJSArray<std::string>(array); }
 
-QueryText queryTextOf(const val& query) {
-  QueryText result(query[key("text")].as<std::string>(),
-                   query[key("language")].as<std::string>() == "hamelin" ? Language::Hamelin : Language::Sql);
-  result.timeColumn = query[key("timeColumn")].as<std::string>();
+QueryText queryTextOf(uintptr_t message) {
+  Message sent(message);
+  QueryText result(std::move(sent.texts[0]), sent.flag ? Language::Hamelin : Language::Sql);
+  result.timeColumn = std::move(sent.texts[1]);
   return result;
 }
 
 RunOptions runOptionsOf(const val& options) {
   RunOptions result;
+  if (options.isUndefined()) return result;
   const auto read = [&](const char* name, uint64_t& limit) {
     if (const val value = options[key(name)]; value.isNumber())
       limit = static_cast<uint64_t>(std::min(value.as<double>(), 0x1p62));

@@ -11,7 +11,7 @@
 namespace rowrex::wasm {
 
 std::vector<std::string> stringsOf(const val& array);
-QueryText queryTextOf(const val& query);
+QueryText queryTextOf(uintptr_t message);
 RunOptions runOptionsOf(const val& options);
 
 }  // namespace rowrex::wasm

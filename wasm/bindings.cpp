@@ -9,6 +9,7 @@
 #include "export.h"
 #include "import.h"
 #include "inspection.h"
+#include "js_catalog.h"
 #include "js_host.h"
 #include "js_stream.h"
 #include "partitions.h"
@@ -20,72 +21,61 @@ class JsEngine {
  public:
   explicit JsEngine(val callHost) : host_(std::move(callHost)), engine_(host_) {}
 
-  val compile(const val& written) {
+  val compile(uintptr_t written) {
     const QueryText query = queryTextOf(written);
     return guarded(query.text, [&] { return val(engine_.compile(query) != nullptr); });
   }
 
-  uintptr_t run(const val& written, val catalog, const val& options) {
+  uintptr_t run(uintptr_t written, const val& options) {
     const QueryText query = queryTextOf(written);
-    return orZero(query.text, [&] {
-      JsCatalog tables(std::move(catalog));
-      return exportResult(engine_.run(query, tables, runOptionsOf(options)), query.text);
-    });
+    return orZero(query.text,
+                  [&] { return exportResult(engine_.run(query, catalog_, runOptionsOf(options)), query.text); });
   }
 
-  val stream(const val& written, val catalog, const val& options, const val& settings) {
+  uintptr_t stream(uintptr_t written, const val& options, const val& settings) {
     const QueryText query = queryTextOf(written);
-    return guarded(query.text, [&] {
-      return val(std::make_shared<JsStream>(engine_, query, std::move(catalog), options, settings));
-    });
+    return orZero(query.text,
+                  [&] { return reinterpret_cast<uintptr_t>(new JsStream(engine_, query, options, settings)); });
   }
 
-  val explain(const val& written, val catalog, const val& options) {
+  val explain(uintptr_t written, const val& options) {
     const QueryText query = queryTextOf(written);
-    return guarded(query.text, [&] {
-      JsCatalog tables(std::move(catalog));
-      return toJsString(engine_.explain(query, tables, runOptionsOf(options)).dump());
-    });
+    return guarded(query.text,
+                   [&] { return toJsString(engine_.explain(query, catalog_, runOptionsOf(options)).dump()); });
   }
 
-  val translate(const val& written, val catalog, const val& options, const val& isFlat) {
+  val translate(uintptr_t written, const val& options, const val& isFlat) {
     const QueryText query = queryTextOf(written);
     return guarded(query.text, [&] {
-      JsCatalog tables(std::move(catalog));
       return toJsString(
-          engine_.translate(query, tables, runOptionsOf(options), [&](const auto& table, const auto& column) {
+          engine_.translate(query, catalog_, runOptionsOf(options), [&](const auto& table, const auto& column) {
             return isFlat(toJsString(table), toJsString(column)).isTrue();
           }));
     });
   }
 
-  val planRefresh(const val& written, val catalog) {
+  val planRefresh(uintptr_t written) {
     const QueryText query = queryTextOf(written);
-    return guarded(query.text, [&] {
-      JsCatalog tables(std::move(catalog));
-      return toJsString(engine_.planRefresh(query, tables).dump());
-    });
+    return guarded(query.text, [&] { return toJsString(engine_.planRefresh(query, catalog_).dump()); });
   }
 
-  val automata(const val& written, const val& request) {
+  val automata(uintptr_t written, const val& request) {
     const QueryText query = queryTextOf(written);
     return guarded(query.text,
                    [&] { return toJsString(describeAutomata(query, automataRequestOf(request), host_).dump()); });
   }
 
-  val trace(const val& written, val catalog, const val& options, const val& request) {
+  val trace(uintptr_t written, const val& options, const val& request) {
     const QueryText query = queryTextOf(written);
     return guarded(query.text, [&] {
-      JsCatalog tables(std::move(catalog));
-      return exportTrace(engine_.trace(query, tables, runOptionsOf(options), traceRequestOf(request, tables)));
+      return exportTrace(engine_.trace(query, catalog_, runOptionsOf(options), traceRequestOf(request, catalog_)));
     });
   }
 
-  val partitions(const val& written, val catalog, const val& options, const val& read) {
+  val partitions(uintptr_t written, const val& options, const val& read) {
     const QueryText query = queryTextOf(written);
     return guarded(query.text, [&] {
-      JsCatalog tables(std::move(catalog));
-      std::optional<SearchedRows> found = engine_.partitions(query, tables, runOptionsOf(options));
+      std::optional<SearchedRows> found = engine_.partitions(query, catalog_, runOptionsOf(options));
       return found ? exportPartitions(std::move(*found), query.text, read) : val::null();
     });
   }
@@ -99,43 +89,25 @@ class JsEngine {
   }
 
   /// A resident column is worth checking for order once.
-  val settle(const ColumnHandle& handle, const val& request, bool resident) {
-    return guarded({}, [&] {
-      ColumnPtr column = settleType(handle.column, columnRequestOf(request), host_);
+  uintptr_t settle(uintptr_t handle, const val& request, bool resident) {
+    return orZero({}, [&] {
+      ColumnPtr column = settleType(objectAt<ColumnPtr>(handle), columnRequestOf(request), host_);
       if (resident) column->ascending = isAscending(*column);
-      return val(ColumnHandle{std::move(column)});
+      return handleOf(std::move(column));
     });
   }
 
  private:
   JsHost host_;
+  JsCatalog catalog_;
   Engine engine_;
 };
-
-std::string typeOf(const ColumnHandle& handle) { return handle.column->type.name(); }
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(rowrex) {
-  using emscripten::class_;
   emscripten::function("takeFailure", &takeFailure);
-  emscripten::function("releaseResult", &releaseResult);
-  emscripten::function("checkTime", &checkTime);
-  class_<ColumnHandle>("ColumnHandle").function("type", &typeOf);
-  class_<Draft>("Draft")
-      .constructor<>()
-      .function("narrow", &Draft::narrow)
-      .function("wide", &Draft::wide)
-      .function("nulls", &Draft::nulls)
-      .function("textBytes", &Draft::textBytes)
-      .function("textLengths", &Draft::textLengths)
-      .function("addTexts", &Draft::addTexts)
-      .function("forgetTexts", &Draft::forgetTexts)
-      .function("finish", &Draft::finish)
-      .function("finishTexts", &Draft::finishTexts)
-      .function("finishTimes", &Draft::finishTimes)
-      .function("finishCells", &Draft::finishCells);
-  class_<JsEngine>("Engine")
+  emscripten::class_<JsEngine>("Engine")
       .constructor<val>()
       .function("compile", &JsEngine::compile)
       .function("run", &JsEngine::run)

@@ -1,6 +1,7 @@
 #include "boundary.h"
 
 #include <map>
+#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "core/deadline.h"
@@ -28,6 +29,26 @@ val& failure() {
 }
 
 }  // namespace
+
+ROWREX_EXPORT uintptr_t newMessage(size_t bytes) {
+  try {
+    return reinterpret_cast<uintptr_t>(::operator new(bytes));  // from the headroom, if need be
+  } catch (...) {
+    keepFailure({});
+    return 0;
+  }
+}
+
+Message::Message(uintptr_t address) {
+  const std::unique_ptr<uint32_t, void (*)(void*)> owner(&objectAt<uint32_t>(address), ::operator delete);
+  const uint32_t* words = owner.get();
+  number = words[0];
+  flag = words[1] != 0;
+  const std::span lengths(words + 3, words[2]);
+  const char* next = reinterpret_cast<const char*>(lengths.data() + lengths.size());
+  texts.reserve(lengths.size());
+  for (const uint32_t length : lengths) texts.emplace_back(std::exchange(next, next + length), length);
+}
 
 const val& key(const char* name) {
   static std::map<const char*, val> made;

@@ -16,36 +16,36 @@ namespace {
 /// The typed array that values become.
 enum class ArrayKind : uint8_t { Absent, Uint8, Uint16, Int32, Uint32, BigInt64, Float64, Float64OfInt32 };
 
+/// Of the character that begins with this byte of UTF-8, or none if it does not begin one.
+uint32_t utf16UnitsOf(char byte) {
+  return (static_cast<int8_t>(byte) >= -0x40 ? 1 : 0) + (static_cast<uint8_t>(byte) >= 0xF0 ? 1 : 0);
+}
+
 class Exporter {
  public:
   uintptr_t write(QueryResult result, std::string_view queryText) {
     clear();
     result_ = std::move(result);
-    words_.extend(2);
     word(result_.rows);
     columns(result_.columns);
     word(result_.matches ? 1 : 0);
     if (result_.matches) matches(*result_.matches);
     name(result_.warnings.empty() ? "" : warningsAsJson(queryText));
-    words_[0] = reinterpret_cast<uintptr_t>(names_.data());
-    words_[1] = names_.size();
     return reinterpret_cast<uintptr_t>(words_.data());
   }
 
   void clear() {
     result_ = {};
     words_.clear();
-    names_.clear();
     made_.clear();
     elements_.clear();
   }
 
  private:
   void word(uint32_t value) { words_.push_back(value); }
-  /// Short texts go into one string, to be decoded at once.
   void name(std::string_view text) {
-    names_.append(text);
-    word(countUtf16Units(text));
+    word(text.size());
+    std::ranges::copy(text, reinterpret_cast<char*>(words_.extend((text.size() + 3) / 4)));
   }
   template <class T>
   void array(ArrayKind kind, std::span<const T> values) {
@@ -93,9 +93,14 @@ class Exporter {
     auto* length = newArray<uint32_t>(ArrayKind::Uint32, sent.size());
     for (const int32_t* next = sent.begin(); next != sent.end();) {
       Buffer<char>& chunk = made_.emplace_back();
-      for (; next != sent.end() && chunk.size() <= kChunkBytes; ++next) {
-        chunk.append(dictionary[*next].text());
-        *length++ = countUtf16Units(dictionary[*next].text());
+      const int32_t* first = next;
+      size_t bytes = 0;
+      for (; next != sent.end() && bytes <= kChunkBytes; ++next) bytes += dictionary[*next].text().size();
+      char* written = chunk.extend(bytes);
+      for (const int32_t code : std::span(first, next)) {
+        uint32_t units = 0;
+        for (const char byte : dictionary[code].text()) units += utf16UnitsOf(*written++ = byte);
+        *length++ = units;
       }
       array(ArrayKind::Uint8, chunk);
     }
@@ -168,7 +173,6 @@ class Exporter {
 
   QueryResult result_;
   Buffer<uint32_t> words_;
-  Buffer<char> names_;
   std::vector<Buffer<char>> made_;
   std::deque<Column> elements_;
 };

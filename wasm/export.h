@@ -10,7 +10,7 @@ namespace rowrex::wasm {
 /// Lists where the parts of a result are, for JavaScript to copy, and returns the address of that list. They last until
 /// `releaseResult`.
 uintptr_t exportResult(QueryResult result, std::string_view queryText);
-void releaseResult();
+ROWREX_EXPORT void releaseResult();
 
 inline bool isSafeInteger(int64_t value) {
   constexpr uint64_t kLargest = (uint64_t{1} << 53) - 1;

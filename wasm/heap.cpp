@@ -1,15 +1,15 @@
 #include "heap.h"
 
 #include <emscripten/bind.h>
-#include <emscripten/em_macros.h>
 #include <malloc.h>
 
+#include "boundary.h"
 #include "core/text.h"
 
 extern "C" size_t malloc_set_footprint_limit(size_t bytes);
 
 /// Embind copies strings in with `malloc`, and would write to address 0 if that failed. See wasm/src/instantiate.ts.
-extern "C" EMSCRIPTEN_KEEPALIVE void* allocateOrThrow(size_t bytes) { return ::operator new(bytes); }
+ROWREX_EXPORT void* allocateOrThrow(size_t bytes) { return ::operator new(bytes); }
 
 namespace rowrex::wasm {
 namespace {

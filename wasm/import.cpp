@@ -1,8 +1,7 @@
 #include "import.h"
 
-#include <emscripten/bind.h>
-
 #include <algorithm>
+#include <cmath>
 
 #include "arguments.h"
 #include "core/deadline.h"
@@ -13,12 +12,37 @@ namespace rowrex::wasm {
 namespace {
 
 template <class T>
-uintptr_t resized(Buffer<T>& buffer, size_t size, size_t kept = 0) {
-  return orZero({}, [&] {
-    buffer.resize(kept);
-    buffer.reserve(std::max<size_t>(size, 1));  // so that it has an address
-    return reinterpret_cast<uintptr_t>(buffer.extend(size));
-  });
+T* resized(Buffer<T>& buffer, size_t size, size_t kept = 0) {
+  buffer.resize(kept);
+  buffer.reserve(std::max<size_t>(size, 1));  // so that it has an address
+  return buffer.extend(size);
+}
+
+/// Whether each is its index plus one, as the codes of distinct texts are.
+bool countsFromOne(std::span<const int32_t> codes) {
+  return std::ranges::all_of(codes, [next = 1](int32_t code) mutable { return code == next++; });
+}
+
+/// Returns the greatest that they were.
+uint32_t incrementAll(std::span<uint32_t> values) {
+  uint32_t greatest = 0;
+#pragma clang loop vectorize(enable) interleave_count(2)
+  for (uint32_t& value : values) greatest = std::max(greatest, value++);
+  return greatest;
+}
+
+void markNaNsAsNull(Column& doubles) {
+  const auto isNaN = [](Cell cell) { return std::isnan(std::bit_cast<double>(cell)); };
+  Cell anyNaN = 0;
+#pragma clang loop vectorize(enable) interleave_count(2)
+  for (const Cell cell : doubles.wide) anyNaN |= isNaN(cell) ? 1 : 0;
+  if (anyNaN == 0) return;
+  if (!doubles.mayHaveNulls()) doubles.states = Buffer<State>(doubles.size(), State::Valid);
+  for (RowId row = 0; row < doubles.size(); ++row) {
+    if (!isNaN(doubles.wide[row])) continue;
+    doubles.states[row] = State::Null;
+    doubles.wide[row] = 0;
+  }
 }
 
 std::string textOr(const val& text) { return text.isString() ? text.as<std::string>() : ""; }
@@ -49,25 +73,29 @@ ColumnRequest columnRequestOf(const val& request) {
   return result;
 }
 
-uintptr_t checkTime() {
-  return orZero({}, [] {
-    Deadline::check();
-    return 1;
-  });
+uintptr_t handleOf(ColumnPtr column) { return reinterpret_cast<uintptr_t>(new ColumnPtr(std::move(column))); }
+
+void* Draft::resize(Part part, uint32_t size) {
+  switch (part) {
+    case Part::Narrow: return resized(column_.narrow, size);
+    case Part::Wide: return resized(column_.wide, size);
+    case Part::Nulls: return resized(column_.states, size);
+    case Part::TextBytes: return resized(bytes_, size, addedBytes_);
+    default: return resized(lengths_, size, addedTexts_);
+  }
 }
 
-uintptr_t Draft::narrow(uint32_t rows) { return resized(column_.narrow, rows); }
-uintptr_t Draft::wide(uint32_t rows) { return resized(column_.wide, rows); }
-uintptr_t Draft::nulls(uint32_t rows) { return resized(column_.states, rows); }
-uintptr_t Draft::textBytes(uint32_t bytes) { return resized(bytes_, bytes, addedBytes_); }
-uintptr_t Draft::textLengths(uint32_t count) { return resized(lengths_, count, addedTexts_); }
+void Draft::setOnly(ValueKind kind, double value) {
+  if (kind == ValueKind::Number || kind == ValueKind::Date) return column_.wide.push_back(std::bit_cast<Cell>(value));
+  column_.narrow.push_back(static_cast<int32_t>(value));
+}
 
 void Draft::forgetTexts() {
   dictionary_.reset();
   codeOfSent_.clear();
 }
 
-uintptr_t Draft::addTexts(uint32_t bytes, bool isAscii) {
+void Draft::addTexts(uint32_t bytes, bool isAscii) {
   const char* next = bytes_.data() + addedBytes_;
   for (uint32_t& length : std::span(lengths_).subspan(isAscii ? lengths_.size() : addedTexts_)) {
     const char* begin = next;
@@ -80,18 +108,16 @@ uintptr_t Draft::addTexts(uint32_t bytes, bool isAscii) {
   }
   addedBytes_ += bytes;
   addedTexts_ = lengths_.size();
-  return orZero({}, [&] {
-    // Short texts wait, since they may turn out to be times.
-    constexpr size_t kLongerThanTimes = 48;
-    if (dictionary_ || addedBytes_ / kLongerThanTimes > addedTexts_) internTexts();
-    return 1;
-  });
+  // Short texts wait, since they may turn out to be times.
+  constexpr size_t kLongerThanTimes = 48;
+  if (dictionary_ || addedBytes_ / kLongerThanTimes > addedTexts_) internTexts();
 }
 
 void Draft::internTexts() {
   if (!dictionary_) {
     dictionary_ = std::make_shared<Dictionary>();
     dictionary_->reserve(addedTexts_);
+    codeOfSent_.reserve(addedTexts_ + 1);
     codeOfSent_.push_back(0);
   }
   const char* next = bytes_.data();
@@ -128,19 +154,22 @@ Buffer<std::string_view> Draft::writtenTexts(bool emptyIsNull) {
   return texts;
 }
 
-Column Draft::finishPicks(const Column& choices) {
+void Draft::finishPicks(const Column& choices) {
   const std::span<RowId> picks(reinterpret_cast<RowId*>(column_.narrow.data()), column_.size());
   const RowId count = choices.size();
   const auto refuse = [] {
     inputError("invalid_data", "an Arrow column points outside its dictionary or its elements");
   };
   if (choices.dictionary && !column_.mayHaveNulls()) {
-    const int32_t* codes = choices.narrow.data();
-    for (RowId& pick : picks) {
-      if (pick >= count) refuse();
-      pick = codes[pick];
+    if (countsFromOne(choices.narrow)) {
+      if (incrementAll(picks) >= count && !picks.empty()) refuse();
+    } else {
+      for (RowId& pick : picks) {
+        if (pick >= count) refuse();
+        pick = choices.narrow[pick];
+      }
     }
-    return withDictionary(choices.dictionary, choices.mayHaveNulls());
+    return setDictionary(choices.dictionary, choices.mayHaveNulls());
   }
   for (RowId row = 0; row < picks.size(); ++row) {
     if (column_[row].isNull()) {
@@ -149,22 +178,21 @@ Column Draft::finishPicks(const Column& choices) {
       refuse();
     }
   }
-  return rowrex::take(choices, picks);
+  column_ = rowrex::take(choices, picks);
 }
 
-Column Draft::withDictionary(std::shared_ptr<const Dictionary> dictionary, bool mayHaveNulls) {
+void Draft::setDictionary(std::shared_ptr<const Dictionary> dictionary, bool mayHaveNulls) {
   column_.type = Kind::Varchar;
   column_.dictionary = std::move(dictionary);
   if (mayHaveNulls) column_.deriveStates();
-  return std::move(column_);
 }
 
-Column Draft::finishStrings() {
+void Draft::finishStrings() {
   internTexts();
   if (dictionary_->size() != codeOfSent_.size()) {
     for (int32_t& code : column_.narrow) code = codeOfSent_[code];
   }
-  return withDictionary(dictionary_, true);
+  setDictionary(dictionary_, true);
 }
 
 Column Draft::finishArrays(const Column& elements) const {
@@ -182,69 +210,64 @@ Column Draft::finishArrays(const Column& elements) const {
   return builder.finish();
 }
 
-val Draft::finish(const std::string& kind, const std::string& label, const val& elements) {
-  return guarded({}, [&] {
-    return val(ColumnHandle{
-        take(kind, label, elements.isUndefined() ? nullptr : elements.as<const ColumnHandle&>().column.get())});
-  });
-}
-
-ColumnPtr Draft::take(const std::string& kind, const std::string& label, const Column* elements) {
-  if (kind != "utf8") zeroNulls();
-  if (kind == "string") {
-    column_ = finishStrings();
-  } else if (kind == "utf8") {
-    column_ = textColumn(writtenTexts(false));
-  } else if (kind == "picks") {
-    column_ = finishPicks(*elements);
-  } else if (kind == "array") {
-    column_ = finishArrays(*elements);
-  } else if (kind == "null") {
-    column_ = nullColumn(Kind::Null, column_.size());
-  } else if (kind == "number" || kind == "date") {
-    column_.type = Kind::Double;
-    markNaNsAsNull(column_);
-    if (kind == "date") column_ = fromMilliseconds(std::move(column_), Kind::Timestamp, {label});
-  } else if (kind == "bigint") {
-    column_.type = Type(Kind::Bigint).markedFromBigInts();
-  } else {
-    column_.type = kind == "boolean" ? Kind::Boolean : Kind::Bigint;
+ColumnPtr Draft::take(ValueKind kind, const Column* elements, std::string_view label) {
+  if (kind != ValueKind::Utf8) zeroNulls();
+  switch (kind) {
+    case ValueKind::Null: column_ = nullColumn(Kind::Null, column_.size()); break;
+    case ValueKind::Boolean: column_.type = Kind::Boolean; break;
+    case ValueKind::Integer: column_.type = Kind::Bigint; break;
+    case ValueKind::Bigint: column_.type = Type(Kind::Bigint).markedFromBigInts(); break;
+    case ValueKind::Number:
+    case ValueKind::Date:
+      column_.type = Kind::Double;
+      markNaNsAsNull(column_);
+      if (kind == ValueKind::Date)
+        column_ = fromMilliseconds(std::move(column_), Kind::Timestamp, {std::string(label)});
+      break;
+    case ValueKind::String: finishStrings(); break;
+    case ValueKind::Array: column_ = finishArrays(*elements); break;
+    case ValueKind::Utf8: column_ = textColumn(writtenTexts(false)); break;
+    case ValueKind::Picks: finishPicks(*elements); break;
   }
-  return share(std::exchange(column_, {}));
+  if (taken_.use_count() != 1) taken_ = std::make_shared<Column>();
+  taken_->type = column_.type;
+  taken_->ascending = false;
+  taken_->dictionary = std::move(column_.dictionary);
+  taken_->storage = std::move(column_.storage);
+  const auto handOver = [](auto& from, auto& to) {
+    to.swap(from);
+    from.clear();
+  };
+  handOver(column_.narrow, taken_->narrow);
+  handOver(column_.wide, taken_->wide);
+  handOver(column_.states, taken_->states);
+  return taken_;
 }
 
-val Draft::finishTexts(const std::string& kind, const val& written) {
-  return guarded({}, [&] {
-    const ColumnRequest request = columnRequestOf(written);
-    const auto handle = [](Column column) { return val(ColumnHandle{share(std::move(column))}); };
-    if (dictionary_) return val(ColumnHandle{settleText(share(finishStrings()), request)});
-    const Buffer<std::string_view> texts = writtenTexts(false);
-    if (kind == "utf8") {
-      const bool areTimes = spellsTimes(texts.size(), [&](RowId row) { return texts[row]; }, request);
-      return handle(areTimes ? readTimesAt(texts, {}, request) : textColumn(texts));
-    }
-    const Buffer<int32_t>& codes = column_.narrow;
-    const auto textAt = [&](RowId row) { return codes[row] == 0 ? "" : texts[codes[row] - 1]; };
-    if (!spellsTimes(codes.size(), textAt, request)) return handle(finishStrings());
-    const std::span<RowId> places(reinterpret_cast<RowId*>(column_.narrow.data()), codes.size());
-    for (RowId& place : places) --place;  // which makes NULL kNoRow
-    return handle(readTimesAt(texts, places, request));
-  });
+ColumnPtr Draft::takeTexts(ValueKind kind, const val& written) {
+  if (dictionary_) return settleText(take(kind), columnRequestOf(written));
+  // Most texts are no times, and then the rest of the request need not be read.
+  const ColumnRequest typed = written[key("type")].isUndefined() ? ColumnRequest() : columnRequestOf(written);
+  const Buffer<std::string_view> texts = writtenTexts(false);
+  if (kind == ValueKind::Utf8) {
+    const bool areTimes = spellsTimes(texts.size(), [&](RowId row) { return texts[row]; }, typed);
+    return share(areTimes ? readTimesAt(texts, {}, columnRequestOf(written)) : textColumn(texts));
+  }
+  const Buffer<int32_t>& codes = column_.narrow;
+  const auto textAt = [&](RowId row) { return codes[row] == 0 ? "" : texts[codes[row] - 1]; };
+  if (!spellsTimes(codes.size(), textAt, typed)) return take(kind);
+  const std::span<RowId> places(reinterpret_cast<RowId*>(column_.narrow.data()), codes.size());
+  for (RowId& place : places) --place;  // which makes NULL kNoRow
+  return share(readTimesAt(texts, places, columnRequestOf(written)));
 }
 
-val Draft::finishTimes(const std::string& type, double factor, double divisor, const std::string& label) {
-  return guarded({}, [&] {
-    zeroNulls();
-    return val(
-        ColumnHandle{share(fromTimeUnits(std::move(column_), typeNamed(type).value_or(Kind::Null),
-                                         static_cast<int64_t>(factor), static_cast<int64_t>(divisor), {label}))});
-  });
+ColumnPtr Draft::takeTimes(Type type, int64_t factor, int64_t divisor, const std::string& label) {
+  zeroNulls();
+  return share(fromTimeUnits(std::move(column_), type, factor, divisor, {label}));
 }
 
-val Draft::finishCells(const val& request, const val& style) {
-  return guarded({}, [&] {
-    return val(ColumnHandle{share(readCells(writtenTexts(true), cellStyleOf(style), columnRequestOf(request)))});
-  });
+ColumnPtr Draft::takeCells(const val& request, const val& style) {
+  return share(readCells(writtenTexts(true), cellStyleOf(style), columnRequestOf(request)));
 }
 
 }  // namespace rowrex::wasm

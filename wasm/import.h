@@ -5,43 +5,46 @@
 
 namespace rowrex::wasm {
 
+/// What the values in a draft stand for. An array's values are its lengths. Picks are rows of another column. UTF-8 is
+/// a text for each row, with its length in bytes.
+enum class ValueKind : uint8_t { Null, Boolean, Integer, Bigint, Number, Date, String, Array, Utf8, Picks };
+
 /// A column on its way in. JavaScript writes straight into its buffers, each of which it must fill before the next
 /// call.
 class Draft {
  public:
-  /// These size a buffer and give its address, or 0 if that fails.
-  uintptr_t narrow(uint32_t rows);
-  uintptr_t wide(uint32_t rows);
-  uintptr_t nulls(uint32_t rows);
-  uintptr_t textBytes(uint32_t bytes);
-  uintptr_t textLengths(uint32_t count);
+  enum class Part : uint8_t { Narrow, Wide, Nulls, TextBytes, TextLengths };
 
+  /// Sizes a buffer, and gives its address.
+  void* resize(Part part, uint32_t size);
+  /// Makes this the one value: a number, a time or a code.
+  void setOnly(ValueKind kind, double value);
   /// Takes in the texts that were just written, whose lengths are in UTF-16 units. Their codes count on from 1.
-  uintptr_t addTexts(uint32_t bytes, bool isAscii);
+  void addTexts(uint32_t bytes, bool isAscii);
   /// Until this is called, the next column has the same codes.
   void forgetTexts();
-  /// Says what the values stand for. An array's values are its lengths, and `elements` holds what is in them. Picks are
-  /// rows of `elements`. UTF-8 is a text for each row, with its length in bytes.
-  val finish(const std::string& kind, const std::string& label, const val& elements);
-  /// The same, and then the draft is ready for another column.
-  ColumnPtr take(const std::string& kind, const std::string& label, const Column* elements);
+
+  /// Gives the column, after which the draft is ready for another. `elements` are what arrays hold or picks pick.
+  ColumnPtr take(ValueKind kind, const Column* elements = nullptr, std::string_view label = {});
   /// For strings or UTF-8 that become times if they spell them, and then need no dictionary.
-  val finishTexts(const std::string& kind, const val& request);
+  ColumnPtr takeTexts(ValueKind kind, const val& written);
   /// For integers that count some unit of time, which is `factor` over `divisor` microseconds, or months.
-  val finishTimes(const std::string& type, double factor, double divisor, const std::string& label);
+  ColumnPtr takeTimes(Type type, int64_t factor, int64_t divisor, const std::string& label);
   /// For a text of each row, with its length in bytes, whose type is yet to be found.
-  val finishCells(const val& request, const val& style);
+  ColumnPtr takeCells(const val& request, const val& style);
 
  private:
   void zeroNulls();
   Buffer<std::string_view> writtenTexts(bool emptyIsNull);
-  Column withDictionary(std::shared_ptr<const Dictionary> dictionary, bool mayHaveNulls);
+  void setDictionary(std::shared_ptr<const Dictionary> dictionary, bool mayHaveNulls);
   void internTexts();
-  Column finishStrings();
-  Column finishPicks(const Column& choices);
+  void finishStrings();
+  void finishPicks(const Column& choices);
   Column finishArrays(const Column& elements) const;
 
   Column column_;
+  /// What was taken last. Once nothing else holds it, its memory serves again.
+  std::shared_ptr<Column> taken_;
   Buffer<char> bytes_;
   Buffer<uint32_t> lengths_;
   /// How much of those two is taken by texts that were added, and are not in the dictionary yet.
@@ -53,12 +56,7 @@ class Draft {
 };
 
 ColumnRequest columnRequestOf(const val& request);
-/// 0 if the running query has run out of time.
-uintptr_t checkTime();
-
-/// What JavaScript holds of a column.
-struct ColumnHandle {
-  ColumnPtr column;
-};
+/// The address by which JavaScript holds a column, until it calls `dropColumn`.
+uintptr_t handleOf(ColumnPtr column);
 
 }  // namespace rowrex::wasm

@@ -1,8 +1,8 @@
 #include "js_stream.h"
 
-#include <emscripten/bind.h>
-
+#include "arguments.h"
 #include "export.h"
+#include "import.h"
 
 namespace rowrex::wasm {
 namespace {
@@ -23,9 +23,8 @@ StreamOptions streamOptionsOf(const val& settings) {
 
 }  // namespace
 
-JsStream::JsStream(Engine& engine, const QueryText& query, val catalog, const val& options, const val& settings)
+JsStream::JsStream(Engine& engine, const QueryText& query, const val& options, const val& settings)
     : text_(query.text),
-      declared_(std::move(catalog)),
       load_(settings["load"]),
       stream_(engine, query, declared_, runOptionsOf(options), streamOptionsOf(settings),
               columnRequestOf(settings).dateOrder) {}
@@ -36,45 +35,56 @@ uintptr_t JsStream::take(Step step) {
     std::optional<QueryResult> result = step();
     return result ? exportResult(std::move(*result), text_) : 1;
   });
-  staged_.clear();
+  for (ColumnPtr& column : staged_) column.reset();
   return address;
 }
 
-uintptr_t JsStream::stage(uint32_t index, Draft& draft, const std::string& kind) {
-  return orZero({}, [&] {
-    if (index >= staged_.size()) staged_.resize(index + 1);
-    staged_[index] = draft.take(kind, {}, nullptr);
-    return 1;
-  });
+void JsStream::stage(uint32_t index, ColumnPtr values) {
+  if (index >= staged_.size()) staged_.resize(index + 1);
+  staged_[index] = std::move(values);
 }
 
-uintptr_t JsStream::push(uint32_t rows, const val& newColumns, bool isSparse) {
+uintptr_t JsStream::push(uint32_t rows, uintptr_t newColumns, bool isSparse) {
   const auto load = [this, rows](uint32_t index, const Stream::SourceColumn& column) {
     if (index < staged_.size() && staged_[index]) return staged_[index];
     const val handle = orRaise(load_(index, column.request.type->name(), column.isDeclared));
-    return handle.isUndefined() ? share(nullColumn(Kind::Null, rows)) : handle.as<ColumnHandle>().column;
+    return handle.isUndefined() ? share(nullColumn(Kind::Null, rows)) : objectAt<ColumnPtr>(handle.as<uintptr_t>());
   };
   return take([&] {
     return stream_.push(
-        {rows, newColumns.isUndefined() ? std::vector<std::string>() : stringsOf(newColumns), isSparse, load});
+        {rows, newColumns == 0 ? std::vector<std::string>() : Message(newColumns).texts, isSparse, load});
   });
 }
 
-uintptr_t JsStream::advanceTo(const ColumnHandle& time) {
-  return take([&] { return stream_.advanceTo(time.column); });
+uintptr_t JsStream::advanceTo(const ColumnPtr& time) {
+  return take([&] { return stream_.advanceTo(time); });
 }
 
 uintptr_t JsStream::end() {
   return take([&] { return stream_.end(); });
 }
 
-EMSCRIPTEN_BINDINGS(stream) {
-  emscripten::class_<JsStream>("Stream")
-      .smart_ptr<std::shared_ptr<JsStream>>("SharedStream")
-      .function("stage", &JsStream::stage)
-      .function("push", &JsStream::push)
-      .function("advanceTo", &JsStream::advanceTo)
-      .function("end", &JsStream::end);
+ROWREX_EXPORT uintptr_t stageDraft(JsStream* stream, uint32_t index, Draft* draft, ValueKind kind) {
+  return orZero({}, [&] {
+    stream->stage(index, draft->take(kind));
+    return 1;
+  });
 }
+
+ROWREX_EXPORT uintptr_t stageValue(JsStream* stream, uint32_t index, Draft* draft, ValueKind kind, double value) {
+  return orZero({}, [&] {
+    draft->setOnly(kind, value);
+    stream->stage(index, draft->take(kind));
+    return 1;
+  });
+}
+
+ROWREX_EXPORT uintptr_t pushRows(JsStream* stream, uint32_t rows, uintptr_t newColumns, bool isSparse) {
+  return stream->push(rows, newColumns, isSparse);
+}
+
+ROWREX_EXPORT uintptr_t advanceStream(JsStream* stream, const ColumnPtr* time) { return stream->advanceTo(*time); }
+ROWREX_EXPORT uintptr_t endStream(JsStream* stream) { return stream->end(); }
+ROWREX_EXPORT void dropStream(JsStream* stream) { delete stream; }
 
 }  // namespace rowrex::wasm

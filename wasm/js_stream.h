@@ -1,5 +1,6 @@
 #pragma once
 
+#include "boundary.h"
 #include "js_catalog.h"
 #include "stream.h"
 
@@ -9,12 +10,13 @@ namespace rowrex::wasm {
 /// rows, or 0 if it failed.
 class JsStream {
  public:
-  JsStream(Engine& engine, const QueryText& query, val catalog, const val& options, const val& settings);
+  JsStream(Engine& engine, const QueryText& query, const val& options, const val& settings);
 
   /// Hands over a column of the next push, so that it need not be asked for.
-  uintptr_t stage(uint32_t index, Draft& draft, const std::string& kind);
-  uintptr_t push(uint32_t rows, const val& newColumns, bool isSparse);
-  uintptr_t advanceTo(const ColumnHandle& time);
+  void stage(uint32_t index, ColumnPtr values);
+  /// `newColumns` is a message, or 0.
+  uintptr_t push(uint32_t rows, uintptr_t newColumns, bool isSparse);
+  uintptr_t advanceTo(const ColumnPtr& time);
   uintptr_t end();
 
  private:

@@ -47,19 +47,6 @@ ColumnPtr castColumn(const ColumnPtr& column, Type type, const ColumnRequest& re
 
 }  // namespace
 
-void markNaNsAsNull(Column& doubles) {
-  const auto isNaN = [](Cell cell) { return std::isnan(std::bit_cast<double>(cell)); };
-  Cell anyNaN = 0;
-  for (const Cell cell : doubles.wide) anyNaN |= isNaN(cell) ? 1 : 0;
-  if (anyNaN == 0) return;
-  if (!doubles.mayHaveNulls()) doubles.states = Buffer<State>(doubles.size(), State::Valid);
-  for (RowId row = 0; row < doubles.size(); ++row) {
-    if (!isNaN(doubles.wide[row])) continue;
-    doubles.states[row] = State::Null;
-    doubles.wide[row] = 0;
-  }
-}
-
 Column fromMilliseconds(Column doubles, Type type, const ColumnRequest& request) {
   for (RowId row = 0; row < doubles.size(); ++row) {
     Deadline::spend(4);

@@ -6,8 +6,6 @@
 
 namespace rowrex {
 
-/// Turns NaN into NULL.
-void markNaNsAsNull(Column& doubles);
 /// From doubles that count milliseconds, to timestamps or intervals.
 Column fromMilliseconds(Column doubles, Type type, const ColumnRequest& request);
 

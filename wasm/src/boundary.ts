@@ -36,6 +36,7 @@ export function unwrap<T>(outcome: Outcome<T>, exceptions?: Exceptions): T {
   throw exception instanceof RowrexError && !details.span ? exception : new RowrexError(details, { cause: exception });
 }
 
+/** WebAssembly gives an address past 2 GiB as a negative number. */
 export function orThrow(module: Module, address: Address, exceptions?: Exceptions): Address {
-  return address !== 0 ? address : unwrap<never>(module.takeFailure(), exceptions);
+  return address !== 0 ? address >>> 0 : unwrap<never>(module.takeFailure(), exceptions);
 }

@@ -1,9 +1,8 @@
 // Copies one Arrow column into the module, a buffer at a time.
-import { unwrap } from './boundary.js';
-import { type Draft, widen } from './draft.js';
+import { type ColumnHandle, type Draft, ValueKind, widen } from './draft.js';
 import { encodeColumn, withDraft } from './encode.js';
 import { inputError } from './errors.js';
-import type { ColumnHandle, ColumnRequest, Module } from './module.js';
+import type { ColumnRequest, Module } from './module.js';
 import { type ArrowChunk, ArrowId, type ArrowType, type Bits, type Integers } from './packed.js';
 import { COPIED_AT_ONCE, inBlocks } from './values.js';
 
@@ -82,7 +81,7 @@ class ArrowEncoder {
     switch (id) {
       case ArrowId.null:
         this.draft.int32s(this.#rows);
-        return this.#finish('null');
+        return this.#finish(ValueKind.null);
       case ArrowId.bool:
         return this.#booleans();
       case ArrowId.int:
@@ -153,10 +152,10 @@ class ArrowEncoder {
     });
   }
 
-  #finish(kind: Parameters<Draft['core']['finish']>[0], elements?: ColumnHandle): ColumnHandle {
+  #finish(kind: ValueKind, elements?: ColumnHandle): ColumnHandle {
     try {
       this.#writeNulls();
-      return unwrap(this.draft.core.finish(kind, this.label, elements));
+      return this.draft.finish(kind, elements);
     } finally {
       elements?.delete();
     }
@@ -188,14 +187,14 @@ class ArrowEncoder {
       const bits = { bytes: values as Uint8Array, offset: bitOffset };
       for (let row = start; row < end; row++) cells[firstRow + row] = bitAt(bits, row);
     });
-    return this.#finish('boolean');
+    return this.#finish(ValueKind.boolean);
   }
 
   #integers(): ColumnHandle {
     if (this.type.bitWidth === 64) {
       const cells = this.#copyInt64s();
       if (this.#holds('BigUint64Array')) this.#refuseNegatives(cells);
-      return this.#finish(this.type.showsBigInts ? 'bigint' : 'integer');
+      return this.#finish(this.type.showsBigInts ? ValueKind.bigint : ValueKind.integer);
     }
     if (this.#holds('Uint32Array')) {
       const cells = this.draft.int64s(this.#rows);
@@ -205,7 +204,7 @@ class ArrowEncoder {
     } else {
       this.#copyNumbers(this.draft.int32s(this.#rows));
     }
-    return this.#finish('integer');
+    return this.#finish(ValueKind.integer);
   }
 
   #refuseNegatives(cells: BigInt64Array): void {
@@ -228,7 +227,7 @@ class ArrowEncoder {
       inBlocks(cells.length, this.draft.pace, (start, end) =>
         cells.set(cells.subarray(start, end).map(halfFloat), start),
       );
-    return this.#finish('number');
+    return this.#finish(ValueKind.number);
   }
 
   /** Whole ones are often ids, so they are bigints, or text if one is too long for that. */
@@ -252,7 +251,7 @@ class ArrowEncoder {
       inBlocks(cells.length, this.draft.pace, (start, end) => {
         for (let row = start; row < end; row++) cells[row] = scaled(unscaled[row] ?? 0n, scale);
       });
-      return this.#finish('number');
+      return this.#finish(ValueKind.number);
     }
     if (unscaled.some((value) => value !== null && BigInt.asIntN(64, value) !== value))
       return encodeColumn(
@@ -261,14 +260,14 @@ class ArrowEncoder {
         this.label,
       );
     this.draft.int64s(this.#rows).set(unscaled.map((value) => value ?? 0n));
-    return this.#finish('integer');
+    return this.#finish(ValueKind.integer);
   }
 
   #times(type: string, bitWidth: number, [factor, divisor]: [number, number]): ColumnHandle {
     if (bitWidth === 64) this.#copyInt64s();
     else this.#copyNumbers(this.draft.int32s(this.#rows));
     this.#writeNulls();
-    return unwrap(this.draft.core.finishTimes(type, factor, divisor, this.label));
+    return this.draft.finishTimes(type, factor, divisor, this.label);
   }
 
   #finishTexts(parts: Uint8Array[]): ColumnHandle {
@@ -279,9 +278,9 @@ class ArrowEncoder {
       bytes.set(part, next);
       next += part.length;
     }
-    if (!this.request) return this.#finish('utf8');
+    if (!this.request) return this.#finish(ValueKind.utf8);
     this.#writeNulls();
-    return unwrap(this.draft.core.finishTexts('utf8', this.request));
+    return this.draft.finishTexts(ValueKind.utf8, this.request);
   }
 
   #texts(): ColumnHandle {
@@ -338,7 +337,7 @@ class ArrowEncoder {
         if (start > 0) for (let row = 0; row < own.length; row++) own[row] = (own[row] as number) + start;
       });
       this.#writeNulls();
-      return unwrap(this.draft.core.finish('picks', this.label, choices));
+      return this.draft.finish(ValueKind.picks, choices);
     } finally {
       choices.delete();
     }
@@ -381,7 +380,7 @@ class ArrowEncoder {
     });
     this.draft.int32s(this.#rows).set(lengths);
     const asDictionary = { id: ArrowId.dictionary, inner: this.type.inner };
-    return this.#finish('array', encodeArrow(this.module, asDictionary, elements, this.label));
+    return this.#finish(ValueKind.array, encodeArrow(this.module, asDictionary, elements, this.label));
   }
 }
 

@@ -1,10 +1,9 @@
 // Hands a column of a text file to the core, which finds its type.
-import { unwrap } from './boundary.js';
 import { blockOf, columnBytes, gatherCells, rowsInBlock, SPARE_BYTES } from './cell-blocks.js';
-import { type Draft, paceOf } from './draft.js';
+import { type ColumnHandle, type Draft, paceOf } from './draft.js';
 import { encodeColumn, isDate, withDraft } from './encode.js';
 import { inputError, RowrexError } from './errors.js';
-import type { ColumnHandle, ColumnRequest, Module } from './module.js';
+import type { ColumnRequest, Module } from './module.js';
 import type { CellBlock, CellStyle, PackedColumn } from './packed.js';
 import type { Values } from './source.js';
 
@@ -33,7 +32,7 @@ export function encodeCells(
 ): ColumnHandle {
   return withDraft(module, (draft) => {
     writeCells(draft, blocks, index, length);
-    return unwrap(draft.core.finishCells(request, style));
+    return draft.finishCells(request, style);
   });
 }
 
@@ -65,7 +64,7 @@ function encodeAsCells(module: Module, values: Values, style: CellStyle, request
   return withDraft(module, (draft) => {
     writeCells(draft, blocks, 0, values.length);
     draft.nulls(values.length).set(nulls);
-    return unwrap(draft.core.finishCells(request, { ...style, likelyDecimal: '.', areStrings }));
+    return draft.finishCells(request, { ...style, likelyDecimal: '.', areStrings });
   });
 }
 

@@ -1,8 +1,7 @@
 // Copies one column of JavaScript values into the module, in bulk.
-import { unwrap } from './boundary.js';
-import { Draft, widen } from './draft.js';
+import { type ColumnHandle, Draft, ValueKind, widen } from './draft.js';
 import { describeValue, inputError } from './errors.js';
-import type { ColumnHandle, ColumnRequest, Module, ValueKind } from './module.js';
+import type { ColumnRequest, Module } from './module.js';
 import { TextCoder } from './text-codes.js';
 import {
   type Block,
@@ -26,10 +25,12 @@ export const isDate = (value: unknown): value is Date =>
   value instanceof Date || (typeof value === 'object' && Object.prototype.toString.call(value) === '[object Date]');
 
 function kindOf(value: unknown): ValueKind | undefined {
-  const kind = typeof value;
-  if (kind === 'string' || kind === 'number' || kind === 'boolean' || kind === 'bigint') return kind;
-  if (Array.isArray(value)) return 'array';
-  return isDate(value) ? 'date' : undefined;
+  if (typeof value === 'string') return ValueKind.string;
+  if (typeof value === 'number') return ValueKind.number;
+  if (typeof value === 'boolean') return ValueKind.boolean;
+  if (typeof value === 'bigint') return ValueKind.bigint;
+  if (Array.isArray(value)) return ValueKind.array;
+  return isDate(value) ? ValueKind.date : undefined;
 }
 
 /** For a mixed column whose type the caller has set: the core then reads each text as that type. */
@@ -72,13 +73,13 @@ class ColumnEncoder {
     if (ArrayBuffer.isView(this.values)) return this.#copyTypedArray();
     const { draft, values } = this;
     const kind = this.#findKind();
-    const coder = kind === 'string' ? coderOf() : undefined;
-    if (kind === 'array') return kind;
+    const coder = kind === ValueKind.string ? coderOf() : undefined;
+    if (kind === ValueKind.array) return kind;
     eachBlock(values, draft.pace, (block) => {
       if (coder) this.#writeTexts(block, coder);
-      else if (kind === 'number') this.#writeNumbers(block, draft.doubles(values.length, block));
-      else if (kind === 'date') this.#writeDates(block, draft.doubles(values.length, block));
-      else if (kind === 'bigint') this.#writeBigInts(block, draft.int64s(values.length, block));
+      else if (kind === ValueKind.number) this.#writeNumbers(block, draft.doubles(values.length, block));
+      else if (kind === ValueKind.date) this.#writeDates(block, draft.doubles(values.length, block));
+      else if (kind === ValueKind.bigint) this.#writeBigInts(block, draft.int64s(values.length, block));
       else this.#writeBooleans(block, draft.int32s(values.length, block));
     });
     if (this.#anyNull) this.#writeNulls();
@@ -87,11 +88,9 @@ class ColumnEncoder {
 
   encode(module: Module, request?: ColumnRequest): ColumnHandle {
     const kind = this.write();
-    if (kind === 'array') return this.#encodeArrays(module);
-    const { core } = this.draft;
-    return unwrap(
-      kind === 'string' && request ? core.finishTexts(kind, request) : core.finish(kind, this.label, undefined),
-    );
+    if (kind === ValueKind.array) return this.#encodeArrays(module);
+    if (kind === ValueKind.date) return this.draft.finishDates(this.label);
+    return kind === ValueKind.string && request ? this.draft.finishTexts(kind, request) : this.draft.finish(kind);
   }
 
   #copyTypedArray(): ValueKind {
@@ -99,13 +98,17 @@ class ColumnEncoder {
     const values = this.values as Int32Array;
     const rows = values.length;
     const name: string = values[Symbol.toStringTag];
-    const kind = name.startsWith('Float') ? 'number' : name.startsWith('Big') ? 'bigint' : 'integer';
+    const kind = name.startsWith('Float')
+      ? ValueKind.number
+      : name.startsWith('Big')
+        ? ValueKind.bigint
+        : ValueKind.integer;
     const copy = (start: number, end: number): void => {
       const block = { start, end, values, offset: start };
       const part = end - start === rows ? values : values.subarray(start, end);
-      if (kind === 'number') draft.doubles(rows, block).set(part);
+      if (kind === ValueKind.number) draft.doubles(rows, block).set(part);
       else if (name === 'BigInt64Array') draft.int64s(rows, block).set(part as unknown as BigInt64Array);
-      else if (kind === 'bigint') this.#writeBigInts(block, draft.int64s(rows, block));
+      else if (kind === ValueKind.bigint) this.#writeBigInts(block, draft.int64s(rows, block));
       else if (name === 'Uint32Array') widen(part, draft.int64s(rows, block));
       else draft.int32s(rows, block).set(part);
     };
@@ -116,7 +119,7 @@ class ColumnEncoder {
   #findKind(): ValueKind {
     const { values } = this;
     this.#firstRow = firstRowWith(values, 0, values.length, this.draft.pace, isNull);
-    if (this.#firstRow === values.length) return 'null';
+    if (this.#firstRow === values.length) return ValueKind.null;
     this.#first = valueAt(values, this.#firstRow);
     return kindOf(this.#first) ?? this.#refuse(this.#first, this.#firstRow);
   }
@@ -127,7 +130,7 @@ class ColumnEncoder {
 
   #refuse(value: unknown, index: number): never {
     const found = `${this.label} has ${describeValue(value)} ${this.#place(index)}`;
-    if (!kindOf(value)) throw inputError('invalid_value', `${found}, which is no SQL value`);
+    if (kindOf(value) === undefined) throw inputError('invalid_value', `${found}, which is no SQL value`);
     throw inputError(
       'mixed_types',
       `${found}, but ${describeValue(this.#first)} ${this.#place(this.#firstRow)}`,
@@ -245,7 +248,7 @@ class ColumnEncoder {
     const inner = { rowOf: (index: number) => owners[index] as number, depth };
     const elements = withDraft(module, (own) => new ColumnEncoder(own, flat, label, inner).encode(module));
     try {
-      return unwrap(draft.core.finish('array', label, elements));
+      return draft.finish(ValueKind.array, elements);
     } finally {
       elements.delete();
     }
@@ -267,6 +270,6 @@ export function withDraft(module: Module, fill: (draft: Draft) => ColumnHandle):
   try {
     return fill(draft);
   } finally {
-    draft.core.delete();
+    draft.delete();
   }
 }

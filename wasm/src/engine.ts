@@ -1,11 +1,11 @@
-import { queryTextOf, runOptionsOf } from './arguments.js';
+import { runOptionsOf, sendQuery } from './arguments.js';
 import type { Automata, AutomataOptions } from './automata-types.js';
 import { unwrap } from './boundary.js';
-import { RunCatalog } from './catalog.js';
+import { type Catalog, RunCatalog } from './catalog.js';
 import { describeValue, inputError } from './errors.js';
 import type { Explanation } from './explanation.js';
 import { FilterTranslator } from './filter.js';
-import { Host } from './host.js';
+import { Host, Run } from './host.js';
 import {
   automataRequestOf,
   automataRules,
@@ -15,7 +15,7 @@ import {
   traceRules,
 } from './inspection.js';
 import { Loader } from './loader.js';
-import type { CoreEngine, ExportedResult, Module, Outcome, RunOptions } from './module.js';
+import type { CoreEngine, ExportedResult, Message, Module, Outcome, RunOptions } from './module.js';
 import {
   aggregateRules,
   checkOptions,
@@ -56,7 +56,7 @@ export interface PreparedQuery<R = Row> {
   run(tables?: Tables, params?: Params): Result<R>;
 }
 
-type CoreCall<T> = (catalog: RunCatalog, options: RunOptions) => Outcome<T>;
+type CoreCall<T> = (query: Message, options: RunOptions | undefined) => Outcome<T>;
 
 function checkQuery(text: string, options: QueryOptions, rules = queryRules): void {
   checkQueryText(text);
@@ -76,7 +76,7 @@ export class Engine {
   /** @internal */
   constructor(module: Module, { memoryMiB = MOST_MEMORY_MIB }: EngineOptions) {
     if (memoryMiB < MOST_MEMORY_MIB) module.limitMemory(memoryMiB);
-    this.#host = new Host(module.millisecondsLeft);
+    this.#host = new Host(module);
     this.filter = new FilterTranslator(module);
     this.#module = module;
     this.#reader = new ResultReader(module);
@@ -99,9 +99,10 @@ export class Engine {
    */
   prepare<R = Row>(text: string, options: QueryOptions = {}): PreparedQuery<R> {
     checkQuery(text, options);
-    this.#host.during(() => unwrap(this.#core.compile(queryTextOf(text, options))));
+    this.#host.during(() => unwrap(this.#core.compile(sendQuery(this.#module, text, options))));
     return {
-      run: (tables = {}, params = {}) => {
+      run: (tables = {}, params) => {
+        if (params === undefined) return this.#run(text, tables, options, options.params ?? {});
         checkOptions({ params }, queryRules, 'the arguments');
         return this.#run(text, tables, options, { ...options.params, ...params });
       },
@@ -130,8 +131,8 @@ export class Engine {
    */
   explain(text: string, tables: Tables = {}, options: QueryOptions = {}): Explanation {
     checkQuery(text, options);
-    const explain: CoreCall<string> = (catalog, run) => this.#core.explain(queryTextOf(text, options), catalog, run);
-    return JSON.parse(this.#withTables(tables, options, options.params ?? {}, explain, true));
+    const explain: CoreCall<string> = (query, run) => this.#core.explain(query, run);
+    return JSON.parse(this.#withTables(text, tables, options, options.params ?? {}, explain, (catalog) => catalog));
   }
 
   /**
@@ -143,9 +144,8 @@ export class Engine {
     checkQueryText(text);
     checkOptions(options, translateRules, 'the options', ['to']);
     const given = new SampleTables(options.tables);
-    const translate: CoreCall<string> = (catalog, run) =>
-      this.#core.translate(queryTextOf(text, options), given.around(catalog), run, given.isFlat);
-    return this.#withTables(given.tables, options, options.params ?? {}, translate, true);
+    const translate: CoreCall<string> = (query, run) => this.#core.translate(query, run, given.isFlat);
+    return this.#withTables(text, given.tables, options, options.params ?? {}, translate, given.around);
   }
 
   /**
@@ -156,9 +156,8 @@ export class Engine {
   planRefresh(text: string, options: RefreshOptions): RefreshPlan {
     const params = refreshParamsOf(text, options);
     const given = new SampleTables(options.tables);
-    const plan: CoreCall<string> = (catalog) =>
-      this.#core.planRefresh(queryTextOf(text, options), given.around(catalog));
-    return decodeRefresh(this.#withTables(given.tables, options, params, plan, true), options);
+    const plan: CoreCall<string> = (query) => this.#core.planRefresh(query);
+    return decodeRefresh(this.#withTables(text, given.tables, options, params, plan, given.around), options);
   }
 
   /**
@@ -169,8 +168,9 @@ export class Engine {
   automata(patternOrQuery: string, options: AutomataOptions = {}): Automata {
     checkQueryText(patternOrQuery, 'pattern or query');
     checkOptions(options, automataRules, 'the options');
-    const query = queryTextOf(patternOrQuery, options);
-    return JSON.parse(this.#host.during(() => unwrap(this.#core.automata(query, automataRequestOf(options)))));
+    const request = automataRequestOf(options);
+    const query = sendQuery(this.#module, patternOrQuery, options);
+    return JSON.parse(this.#host.during(() => unwrap(this.#core.automata(query, request))));
   }
 
   /**
@@ -181,9 +181,8 @@ export class Engine {
   trace(text: string, tables: Tables = {}, options: TraceOptions = {}): Trace {
     checkQuery(text, options, traceRules);
     const [request, params] = traceRequestOf(options);
-    const trace: CoreCall<ExportedTrace> = (catalog, run) =>
-      this.#core.trace(queryTextOf(text, options), catalog, run, request);
-    return decodeTrace(this.#withTables(tables, options, params, trace), this.#reader);
+    const trace: CoreCall<ExportedTrace> = (query, run) => this.#core.trace(query, run, request);
+    return decodeTrace(this.#withTables(text, tables, options, params, trace), this.#reader);
   }
 
   /**
@@ -192,9 +191,9 @@ export class Engine {
    */
   partitions(text: string, tables: Tables = {}, options: QueryOptions = {}): Partitions | null {
     checkQuery(text, options);
-    const partitions: CoreCall<ExportedPartitions | null> = (catalog, run) =>
-      this.#core.partitions(queryTextOf(text, options), catalog, run, (address) => this.#reader.read(address));
-    const exported = this.#withTables(tables, options, options.params ?? {}, partitions);
+    const partitions: CoreCall<ExportedPartitions | null> = (query, run) =>
+      this.#core.partitions(query, run, (address) => this.#reader.read(address));
+    const exported = this.#withTables(text, tables, options, options.params ?? {}, partitions);
     return exported && decodePartitions(exported);
   }
 
@@ -241,14 +240,22 @@ export class Engine {
   }
 
   #run<R>(text: string, tables: Tables, options: QueryOptions, params: Params): Result<R> {
-    const run: CoreCall<ExportedResult> = (catalog, settings) => {
-      const address = this.#core.run(queryTextOf(text, options), catalog, settings);
+    const run: CoreCall<ExportedResult> = (query, settings) => {
+      const address = this.#core.run(query, settings);
       return address !== 0 ? { value: this.#reader.read(address) } : this.#module.takeFailure();
     };
-    return new Result<R>(this.#withTables(tables, options, params, run));
+    return new Result<R>(this.#withTables(text, tables, options, params, run));
   }
 
-  #withTables<T>(tables: Tables, options: QueryOptions, params: Params, call: CoreCall<T>, typesOnly = false): T {
+  /** `forPlanning` is for a query that will not run, and gives the catalog that it is to see. */
+  #withTables<T>(
+    text: string,
+    tables: Tables,
+    options: QueryOptions,
+    params: Params,
+    call: CoreCall<T>,
+    forPlanning?: (catalog: Catalog) => Catalog,
+  ): T {
     if (!isRecord(tables) || tables instanceof Table) {
       throw inputError(
         'invalid_argument',
@@ -256,14 +263,18 @@ export class Engine {
         'write `{ orders: data }`',
       );
     }
-    return this.#host.during((exceptions) => {
-      const loader = new Loader(this.#module, this.#core, options);
-      const catalog = new RunCatalog(this, tables, params, loader, exceptions, typesOnly);
-      try {
-        return unwrap(call(catalog, runOptionsOf(options, exceptions)), exceptions);
-      } finally {
-        catalog.release();
-      }
-    });
+    const loader = new Loader(this.#module, this.#core, options);
+    const catalog = new RunCatalog(this, tables, params, loader, forPlanning !== undefined);
+    try {
+      return this.#host.during(
+        (exceptions) => {
+          const settings = runOptionsOf(options, exceptions);
+          return unwrap(call(sendQuery(this.#module, text, options), settings), exceptions);
+        },
+        new Run(forPlanning?.(catalog) ?? catalog),
+      );
+    } finally {
+      catalog.release();
+    }
   }
 }

@@ -1,9 +1,11 @@
 import { Exceptions } from './boundary.js';
 import { builtIns } from './built-ins.js';
+import { answer, type Catalog } from './catalog.js';
 import { clock } from './clock.js';
 import { isDate } from './encode.js';
 import { describeValue } from './errors.js';
-import type { HostCall } from './module.js';
+import { textAt } from './memory.js';
+import type { HostCall, Module } from './module.js';
 import type { AggregateSpec, FunctionSpec } from './types.js';
 
 /** Leaves only what the core can read. */
@@ -20,15 +22,33 @@ function toCore(value: unknown): unknown {
 /** What belongs to one running query, or to one stream. A user's function may run another inside it. */
 export class Run {
   readonly exceptions = new Exceptions();
-  readonly aggregateStates = new Map<unknown, unknown>();
+  aggregateStates: Map<unknown, unknown> | undefined;
+
+  constructor(readonly catalog?: Catalog) {}
 }
 
-/** Runs the JavaScript functions that a query calls. */
+/** Runs the JavaScript functions that a query calls, and answers its questions about the data. */
 export class Host {
   readonly #definitions = new Map<string, FunctionSpec | AggregateSpec>();
   readonly #runs: Run[] = [];
 
-  constructor(private readonly millisecondsLeft: () => number) {}
+  constructor(private readonly module: Module) {
+    module.answer = (question, name, length, other, otherLength) => {
+      const { catalog, exceptions } = this.#runs.at(-1) as Run;
+      try {
+        return answer(
+          module,
+          catalog as Catalog,
+          question,
+          textAt(module, name, length),
+          textAt(module, other, otherLength),
+        );
+      } catch (exception) {
+        module.thrown = exceptions.hold(exception, 'reading the data');
+        return 0;
+      }
+    };
+  }
 
   define(name: string, spec: FunctionSpec | AggregateSpec): void {
     this.#definitions.set(name, spec);
@@ -46,7 +66,7 @@ export class Host {
 
   readonly call: HostCall = (callee, name, args) => {
     const run = this.#runs.at(-1) as Run;
-    clock.millisecondsLeft = this.millisecondsLeft;
+    clock.millisecondsLeft = this.module.millisecondsLeft;
     try {
       if (callee === 0) return toCore(builtIns[name]?.(...args));
       const spec = this.#definitions.get(name);
@@ -58,10 +78,11 @@ export class Host {
 }
 
 /** Feeds an aggregate its new rows, which come as one array for each argument. */
-function advance(spec: AggregateSpec, { aggregateStates }: Run, [id, startOver, rows, ...columns]: unknown[]): unknown {
-  let state = startOver ? spec.init() : aggregateStates.get(id);
+function advance(spec: AggregateSpec, run: Run, [id, startOver, rows, ...columns]: unknown[]): unknown {
+  run.aggregateStates ??= new Map();
+  let state = startOver ? spec.init() : run.aggregateStates.get(id);
   for (let row = 0; row < (rows as number); row++)
     state = spec.step(state, ...columns.map((column) => (column as unknown[])[row]));
-  aggregateStates.set(id, state);
+  run.aggregateStates.set(id, state);
   return spec.result ? spec.result(state) : state;
 }

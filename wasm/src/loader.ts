@@ -1,11 +1,10 @@
-import { unwrap } from './boundary.js';
 import { placeOf } from './cell-blocks.js';
-import { paceOf } from './draft.js';
+import { ColumnHandle, paceOf } from './draft.js';
 import { asTexts, encodeColumn } from './encode.js';
 import { encodeArrow } from './encode-arrow.js';
 import { encodeCells, encodeJson } from './encode-cells.js';
 import { inputError, RowrexError } from './errors.js';
-import type { ColumnHandle, ColumnRequest, CoreEngine, Module } from './module.js';
+import type { ColumnRequest, CoreEngine, Module } from './module.js';
 import { isPacked } from './packed.js';
 import type { ReadOptions } from './types.js';
 import type { Pace, Values } from './values.js';
@@ -30,7 +29,7 @@ export class Loader {
     private readonly options: ReadOptions,
   ) {
     this.pace = paceOf(module);
-    this.#typeKeys = Object.keys(options.types ?? {});
+    this.#typeKeys = options.types ? Object.keys(options.types) : [];
   }
 
   get hasTypes(): boolean {
@@ -38,7 +37,7 @@ export class Loader {
   }
 
   requestedType(table: string | undefined, column: string): string | undefined {
-    const key = typeKey(this.#typeKeys, table, column);
+    const key = this.hasTypes ? typeKey(this.#typeKeys, table, column) : undefined;
     return key === undefined ? undefined : this.options.types?.[key];
   }
 
@@ -77,14 +76,14 @@ export class Loader {
     try {
       // Cells that were found to be text must not be searched for dates again.
       if (request.placeOf && raw.type() === 'varchar') request.type ??= 'varchar';
-      return unwrap(this.core.settle(raw, request, resident));
+      return new ColumnHandle(this.module, this.core.settle(raw.address, request, resident));
     } finally {
       raw.delete();
     }
   }
 
   convert(column: ColumnHandle, label: string, type: string | undefined): ColumnHandle {
-    return unwrap(this.core.settle(column, this.#request(label, type), false));
+    return new ColumnHandle(this.module, this.core.settle(column.address, this.#request(label, type), false));
   }
 
   #request(label: string, type: string | undefined): ColumnRequest {

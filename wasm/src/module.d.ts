@@ -1,4 +1,4 @@
-// The WebAssembly module. wasm/bindings.cpp is its other half.
+// The WebAssembly module. Its other half is wasm/bindings.cpp and the files beside it.
 import type { ExportedTrace, InspectionRequest } from './inspection.js';
 import type { ExportedPartitions } from './partitions.js';
 
@@ -10,14 +10,6 @@ export interface Thrown {
   thrown: number;
   message: string;
 }
-
-export interface ColumnHandle {
-  type(): string;
-  delete(): void;
-}
-
-/** How the values in a draft were found in JavaScript. `integer` is for integer typed arrays. */
-export type ValueKind = 'null' | 'boolean' | 'integer' | 'bigint' | 'number' | 'date' | 'string' | 'array';
 
 /** See src/exec/column_request.h. */
 export interface ColumnRequest {
@@ -31,42 +23,8 @@ export interface ColumnRequest {
 /** Where something is in the module's memory. 0 stands for a failure, which {@link Module.takeFailure} describes. */
 export type Address = number;
 
-export interface CoreDraft {
-  narrow(rows: number): Address;
-  wide(rows: number): Address;
-  nulls(rows: number): Address;
-  textBytes(bytes: number): Address;
-  textLengths(count: number): Address;
-  addTexts(bytes: number, isAscii: boolean): Address;
-  forgetTexts(): void;
-  finish(kind: ValueKind | 'utf8' | 'picks', label: string, elements: ColumnHandle | undefined): Outcome<ColumnHandle>;
-  finishTexts(kind: 'string' | 'utf8', request: ColumnRequest): Outcome<ColumnHandle>;
-  finishTimes(type: string, factor: number, divisor: number, label: string): Outcome<ColumnHandle>;
-  finishCells(request: ColumnRequest, style: object): Outcome<ColumnHandle>;
-  delete(): void;
-}
-
-/** See src/plan/catalog.h. */
-export interface Shape {
-  rows: number;
-  names: string[];
-  isPartial?: boolean;
-}
-
-export interface Catalog {
-  tableNames(wanted: string): string[] | Thrown;
-  shapeOf(table: string, mayBePartial?: boolean): Shape | Thrown;
-  load(table: string, column: string): ColumnHandle | Thrown;
-  parameterNames(): string[] | Thrown;
-  parameter(name: string): ColumnHandle | Thrown;
-}
-
-export interface QueryText {
-  text: string;
-  language: 'sql' | 'hamelin';
-  /** Empty for the default. */
-  timeColumn: string;
-}
+/** The address of what `send` has written. */
+export type Message = Address;
 
 export interface RunOptions {
   dfaCacheBytes?: number;
@@ -120,40 +78,29 @@ export interface StreamSettings {
   allowedLateness?: number;
   bufferedRows?: number;
   dateOrder?: string;
-  load(index: number, type: string, isDeclared: boolean): ColumnHandle | Thrown | undefined;
+  load(index: number, type: string, isDeclared: boolean): Address | Thrown | undefined;
   onLate?(rows: Uint32Array): Thrown | undefined;
 }
 
-/** See wasm/js_stream.h. */
-export interface CoreStream {
-  stage(index: number, draft: CoreDraft, kind: ValueKind): Address;
-  push(rows: number, newColumns: string[] | undefined, isSparse: boolean): Address;
-  advanceTo(time: ColumnHandle): Address;
-  end(): Address;
-  delete(): void;
-}
-
 export interface CoreEngine {
-  compile(query: QueryText): Outcome<boolean>;
-  run(query: QueryText, catalog: Catalog, options: RunOptions): Address;
-  stream(query: QueryText, declared: Catalog, options: RunOptions, settings: StreamSettings): Outcome<CoreStream>;
+  compile(query: Message): Outcome<boolean>;
+  run(query: Message, options: RunOptions | undefined): Address;
+  stream(query: Message, options: RunOptions | undefined, settings: StreamSettings): Address;
   /** Gives JSON. */
-  explain(query: QueryText, catalog: Catalog, options: RunOptions): Outcome<string>;
+  explain(query: Message, options: RunOptions | undefined): Outcome<string>;
   translate(
-    query: QueryText,
-    catalog: Catalog,
-    options: RunOptions,
+    query: Message,
+    options: RunOptions | undefined,
     isFlat: (table: string, column: string) => boolean,
   ): Outcome<string>;
   /** Gives JSON. */
-  planRefresh(query: QueryText, catalog: Catalog): Outcome<string>;
+  planRefresh(query: Message): Outcome<string>;
   /** Gives JSON. */
-  automata(query: QueryText, request: InspectionRequest): Outcome<string>;
-  trace(query: QueryText, catalog: Catalog, options: RunOptions, request: InspectionRequest): Outcome<ExportedTrace>;
+  automata(query: Message, request: InspectionRequest): Outcome<string>;
+  trace(query: Message, options: RunOptions | undefined, request: InspectionRequest): Outcome<ExportedTrace>;
   partitions(
-    query: QueryText,
-    catalog: Catalog,
-    options: RunOptions,
+    query: Message,
+    options: RunOptions | undefined,
     read: (address: number) => ExportedResult,
   ): Outcome<ExportedPartitions | null>;
   defineFunction(
@@ -163,7 +110,7 @@ export interface CoreEngine {
     isAggregate: boolean,
     takesNulls: boolean,
   ): Outcome<undefined>;
-  settle(column: ColumnHandle, request: ColumnRequest, resident: boolean): Outcome<ColumnHandle>;
+  settle(column: Address, request: ColumnRequest, resident: boolean): Address;
 }
 
 /** `callee` is 0 for a built-in function, 1 for a user's function and 2 for a user's aggregate. */
@@ -177,13 +124,39 @@ export interface Module {
   translateFilter(text: string, target: FilterTarget, types: string[]): Outcome<string>;
   readonly HEAPU8: Uint8Array<ArrayBuffer>;
   takeFailure(): { error: string };
-  releaseResult(): void;
   /** Until the running query's timeout; infinite without one. */
   millisecondsLeft(): number;
   limitMemory(mebibytes: number): void;
   usedBytes(): number;
-  /** Fails if the running query has run out of time. */
-  checkTime(): Address;
-  Draft: new () => CoreDraft;
   Engine: new (call: HostCall) => CoreEngine;
+  _newMessage(bytes: number): Address;
+  _releaseResult(): void;
+
+  /** For wasm/js_catalog.cpp, which passes two names. 0 says that `thrown` holds a failure. */
+  answer(question: number, name: Address, length: number, other: Address, otherLength: number): Address;
+  thrown?: Thrown;
+
+  // See wasm/import_bindings.cpp.
+  /** Fails if the running query has run out of time. */
+  _checkTime(): Address;
+  _newDraft(): Address;
+  _resizeDraft(draft: Address, part: number, size: number): Address;
+  _addTexts(draft: Address, bytes: number, isAscii: number): Address;
+  _forgetTexts(draft: Address): void;
+  _finishDraft(draft: Address, kind: number, elements: Address): Address;
+  finishDates(draft: Address, label: string): Address;
+  finishTexts(draft: Address, kind: number, request: ColumnRequest): Address;
+  finishTimes(draft: Address, type: string, factor: number, divisor: number, label: string): Address;
+  finishCells(draft: Address, request: ColumnRequest, style: object): Address;
+  _dropDraft(draft: Address): void;
+  typeOfColumn(column: Address): string;
+  _dropColumn(column: Address): void;
+
+  // See wasm/js_stream.h.
+  _stageDraft(stream: Address, index: number, draft: Address, kind: number): Address;
+  _stageValue(stream: Address, index: number, draft: Address, kind: number, value: number): Address;
+  _pushRows(stream: Address, rows: number, newColumns: Message, isSparse: number): Address;
+  _advanceStream(stream: Address, time: Address): Address;
+  _endStream(stream: Address): Address;
+  _dropStream(stream: Address): void;
 }

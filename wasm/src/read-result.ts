@@ -1,33 +1,46 @@
 // Copies a result out of the module's memory. wasm/export.cpp is the other half, and lists the parts in this order.
-import type { ExportedColumn, ExportedResult, MatchLog, Module, NamedColumn } from './module.js';
+import { textAt } from './memory.js';
+import type { Address, ExportedColumn, ExportedResult, MatchLog, Module, NamedColumn } from './module.js';
 
-// By default, a decoder would drop a leading byte-order mark.
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-
-/** A view of the whole memory for each kind of array, in the order of `ArrayKind`. */
-function viewsOf(buffer: ArrayBuffer) {
-  const int32s = new Int32Array(buffer);
-  const views = [new Uint8Array(buffer), new Uint16Array(buffer), int32s, new Uint32Array(buffer)] as const;
-  return [undefined, ...views, new BigInt64Array(buffer), new Float64Array(buffer), int32s] as const;
-}
-
+/** In the order of `ArrayKind`. */
+const KINDS = [undefined, Uint8Array, Uint16Array, Int32Array, Uint32Array, BigInt64Array, Float64Array, Int32Array];
+/** Arrays of the kinds before this never reach the caller. */
+const FIRST_PUBLIC = 5;
 const FLOAT64_OF_INT32 = 7;
 
+/** V8 gives a longer typed array a buffer outside its heap, which takes ten times as long. */
+const MOST_INLINE_BYTES = 64;
+const MOST_POOLED_BYTES = 2048;
+const POOL_BYTES = 16_384;
+
+/** A view of the whole memory for each kind. */
+const viewsOf = (buffer: ArrayBuffer) => KINDS.map((Kind) => Kind && new (Kind as Int32ArrayConstructor)(buffer));
+
+function doublesOf(integers: Int32Array, start: number, length: number): Float64Array {
+  if (length * 8 > MOST_INLINE_BYTES) return new Float64Array(integers.subarray(start, start + length));
+  const doubles = new Float64Array(length);
+  for (let index = 0; index < length; index++) doubles[index] = integers[start + index] as number;
+  return doubles;
+}
+
 export class ResultReader {
-  #views = viewsOf(new ArrayBuffer(0));
+  #views: ReturnType<typeof viewsOf> = [];
+  #words = new Uint32Array();
   #next = 0;
-  #names = '';
-  #nextName = 0;
+  /** Small arrays that we keep to ourselves share a buffer. */
+  #pool = new ArrayBuffer(0);
+  #pooledBytes = POOL_BYTES;
 
   constructor(private readonly module: Module) {}
 
-  read(address: number): ExportedResult {
+  read(address: Address): ExportedResult {
     // Memory that grows leaves its old views empty.
-    if (this.#views[1].length === 0) this.#views = viewsOf(this.module.HEAPU8.buffer);
+    if (this.#words.length === 0) {
+      this.#views = viewsOf(this.module.HEAPU8.buffer);
+      this.#words = new Uint32Array(this.module.HEAPU8.buffer);
+    }
     try {
       this.#next = address / 4;
-      this.#names = this.#text();
-      this.#nextName = 0;
       return {
         rows: this.#word(),
         columns: this.#columns(),
@@ -35,47 +48,61 @@ export class ResultReader {
         warnings: this.#name(),
       };
     } finally {
-      this.module.releaseResult();
+      this.module._releaseResult();
     }
   }
 
   #word(): number {
-    return this.#views[4][this.#next++] as number;
-  }
-
-  #text(): string {
-    const address = this.#word();
-    return decoder.decode(this.#views[1].subarray(address, address + this.#word()));
+    return this.#words[this.#next++] as number;
   }
 
   #name(): string {
-    const start = this.#nextName;
-    this.#nextName += this.#word();
-    return this.#names.slice(start, this.#nextName);
+    const length = this.#word();
+    const address = this.#next * 4;
+    this.#next += (length + 3) >>> 2;
+    return textAt(this.module, address, length);
   }
 
   #array<T>(): T {
     const kind = this.#word();
-    const view = this.#views[kind];
-    if (!view) return undefined as T;
-    const start = this.#word() / view.BYTES_PER_ELEMENT;
-    const end = start + this.#word();
-    return (
-      kind === FLOAT64_OF_INT32 ? new Float64Array(this.#views[3].subarray(start, end)) : view.slice(start, end)
-    ) as T;
+    return (kind === 0 ? undefined : this.#copy(kind, this.#word(), this.#word())) as T;
+  }
+
+  #copy(kind: number, address: Address, length: number): ArrayBufferView {
+    const Kind = KINDS[kind] as Int32ArrayConstructor;
+    const view = this.#views[kind] as Int32Array;
+    const start = address / Kind.BYTES_PER_ELEMENT;
+    const bytes = length * Kind.BYTES_PER_ELEMENT;
+    if (kind === FLOAT64_OF_INT32) return doublesOf(view, start, length);
+    if (bytes <= MOST_INLINE_BYTES) return view.slice(start, start + length);
+    const part = view.subarray(start, start + length);
+    if (kind >= FIRST_PUBLIC || bytes > MOST_POOLED_BYTES) return new Kind(part);
+    if (this.#pooledBytes + bytes > POOL_BYTES) {
+      this.#pool = new ArrayBuffer(POOL_BYTES);
+      this.#pooledBytes = 0;
+    }
+    const copy = new Kind(this.#pool, this.#pooledBytes, length);
+    copy.set(part);
+    this.#pooledBytes += (bytes + 3) & ~3;
+    return copy;
+  }
+
+  #names(): string[] {
+    const names: string[] = [];
+    for (let left = this.#word(); left > 0; left--) names.push(this.#name());
+    return names;
   }
 
   #values(name: string): NamedColumn {
     const type = this.#name();
-    const column: NamedColumn = { name, type, nulls: this.#array(), values: this.#array<ExportedColumn['values']>() };
-    if (type === 'timestamp') column.microseconds = this.#array();
-    if (type.startsWith('array')) column.elements = this.#values('');
-    if (type === 'varchar') {
-      column.lengths = this.#array();
-      column.chunks = [];
-      while (this.#word()) column.chunks.push(this.#text());
-    }
-    return column;
+    const nulls = this.#array<Uint8Array>();
+    const values = this.#array<ExportedColumn['values']>();
+    const microseconds = type === 'timestamp' ? this.#array<Uint16Array>() : undefined;
+    const elements = type.startsWith('array') ? this.#values('') : undefined;
+    const lengths = type === 'varchar' ? this.#array<Uint32Array>() : undefined;
+    const chunks: string[] | undefined = lengths && [];
+    while (chunks && this.#word()) chunks.push(textAt(this.module, this.#word(), this.#word()));
+    return { name, type, nulls, values, microseconds, elements, lengths, chunks };
   }
 
   #columns(): NamedColumn[] {
@@ -87,7 +114,7 @@ export class ResultReader {
   #matches(): MatchLog {
     return {
       overflowed: this.#word() === 1,
-      variables: Array.from({ length: this.#word() }, () => this.#name()),
+      variables: this.#names(),
       starts: this.#array(),
       lengths: this.#array(),
       labels: this.#array(),

@@ -1,4 +1,4 @@
-import { decodeColumn, rowBuilder } from './decode.js';
+import { decodeColumn, type ResultColumn, rowBuilder } from './decode.js';
 import { inputError, RowrexError } from './errors.js';
 import type { ExportedResult, MatchLog } from './module.js';
 import { checkOptions, type Rules } from './options.js';
@@ -6,6 +6,8 @@ import type { ColumnInfo, Diagnostic, Match, Row, TimeForm, Value } from './type
 
 const REPEAT = 0x8000;
 const MOST_LISTED_ROWS = 100_000_000;
+/** For a name such as `__proto__`, which cannot be assigned. */
+const OWN = { writable: true, enumerable: true, configurable: true };
 const columnRules: Rules = { times: ["'date' or 'text'", (value) => value === 'date' || value === 'text'] };
 
 function matchesOf(log: MatchLog): Match[] {
@@ -69,11 +71,15 @@ export class Result<R = Row> implements Iterable<R> {
   }
 
   /** The columns by name: typed arrays for numbers without NULLs, else arrays. The typed arrays are the result's own. */
-  toColumns(options: { times?: TimeForm } = {}): Record<string, Float64Array | BigInt64Array | Value[]> {
-    checkOptions(options, columnRules, 'the options');
-    return Object.fromEntries(
-      this.#exported.columns.map((column) => [column.name, decodeColumn(column, options.times)]),
-    );
+  toColumns(options?: { times?: TimeForm }): Record<string, Float64Array | BigInt64Array | Value[]> {
+    if (options !== undefined) checkOptions(options, columnRules, 'the options');
+    const columns: Record<string, ResultColumn> = {};
+    for (const column of this.#exported.columns) {
+      const value = decodeColumn(column, options?.times);
+      if (column.name in columns) Object.defineProperty(columns, column.name, { value, ...OWN });
+      else columns[column.name] = value;
+    }
+    return columns;
   }
 
   /** Every match of the query's last MATCH_RECOGNIZE, with its excluded rows, whatever the query then makes of it. */

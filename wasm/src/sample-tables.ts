@@ -1,5 +1,5 @@
 // The tables of a query that is planned but not run, as the core sees them.
-import type { Catalog } from './module.js';
+import type { Catalog } from './catalog.js';
 import { queryRules, type Rules } from './options.js';
 import { isRecord } from './source.js';
 import type { QueryOptions, Tables } from './types.js';
@@ -29,19 +29,19 @@ export class SampleTables {
     this.tables = this.#unknown ?? given;
   }
 
-  around(catalog: Catalog): Catalog {
+  readonly around = (catalog: Catalog): Catalog => {
     return {
       tableNames: (wanted) => {
         const name = wanted.slice(wanted.lastIndexOf('.') + 1);
         if (this.#unknown && !/^dual$/i.test(name)) this.#unknown[name] = [];
         return catalog.tableNames(wanted);
       },
-      shapeOf: (table) => catalog.shapeOf(table),
+      shapeOf: (table) => catalog.shapeOf(table, false),
       load: (table, column) => catalog.load(table, column),
       parameterNames: () => catalog.parameterNames(),
       parameter: (name) => catalog.parameter(name),
     };
-  }
+  };
 
   /** Whether the dots are in a key of the data, and do not lead into nested objects. */
   readonly isFlat = (table: string, column: string): boolean => {

@@ -2,11 +2,12 @@
 // keeps: the column's buffers and, while they keep repeating, the codes of its texts.
 import { isArrowTable } from './arrow-table.js';
 import { orThrow } from './boundary.js';
-import { Draft } from './draft.js';
+import { type ColumnHandle, Draft, ValueKind } from './draft.js';
 import { encodeColumn, writeColumn } from './encode.js';
 import { inputError } from './errors.js';
 import type { Loader } from './loader.js';
-import type { Address, ColumnHandle, CoreStream, Module } from './module.js';
+import { send } from './memory.js';
+import type { Address, Module } from './module.js';
 import { isFileTable, isPacked } from './packed.js';
 import { type Columns, isRecord, sourceOf, type Values } from './source.js';
 import { Table } from './table.js';
@@ -17,16 +18,19 @@ import type { Row, SourceData } from './types.js';
 const MOST_STAGED_ROWS = 1 << 14;
 const MOST_KEPT_TEXTS = 1 << 15;
 
-/** A column that the query reads, and whose type is known. */
-interface Staged {
+/** A column that some push has had. */
+interface Known {
   name: string;
   label: string;
   index: number;
+  /** Whether the query reads it, and its type is known. */
+  isStaged: boolean;
   isText: boolean;
-  draft?: Draft;
-  coder?: TextCoder;
+  draft: Draft | undefined;
+  coder: TextCoder | undefined;
 }
 
+const PUSHED = 'the pushed data';
 const labelOf = (name: string): string => `column \`${name}\` of the pushed rows`;
 const isList = (value: unknown): boolean => Array.isArray(value) || ArrayBuffer.isView(value);
 
@@ -43,15 +47,23 @@ function asTable(data: unknown): unknown {
 const isSparse = (table: unknown): boolean =>
   Array.isArray(table) || (isFileTable(table) && 'records' in table.content);
 
-const NO_COLUMNS: Columns = new Map();
+/** After values that could not be staged, too: `load` knows what to make of those, or how to refuse them. */
+function dropDraft(column: Known): void {
+  column.draft?.delete();
+  column.draft = column.coder = undefined;
+}
 
 export class StreamInput {
   /** The columns of all pushes that were taken, and then the new ones of the current push. */
   readonly #names: string[] = [];
-  readonly #indexes = new Map<string, number>();
-  #staged: Staged[] = [];
+  readonly #known = new Map<string, Known>();
+  readonly #staged: Known[] = [];
+  /** The columns and values of the latest single row, whose keys the next one is likely to have too. */
+  readonly #rowColumns: (Known | undefined)[] = [];
+  readonly #rowValues: unknown[] = [];
+  /** Of the current push. Those of a single row are found only if they are needed. */
   #table: unknown;
-  #columns = NO_COLUMNS;
+  #columns: Columns | undefined;
   readonly #handles: ColumnHandle[] = [];
 
   constructor(
@@ -59,23 +71,15 @@ export class StreamInput {
     private readonly loader: Loader,
   ) {}
 
-  push(core: CoreStream, data: unknown): Address {
-    const table = asTable(data);
-    const source = sourceOf(table, 'the pushed data');
-    const columns = source.columns();
-    const known = this.#names.length;
-    for (const name of columns.keys()) if (!this.#indexes.has(name)) this.#names.push(name);
-    const newNames = this.#names.length > known ? this.#names.slice(known) : undefined;
-    this.#table = table;
-    this.#columns = columns;
-    if (source.rows <= MOST_STAGED_ROWS) for (const column of this.#staged) this.#stage(column, core);
-    const address = core.push(source.rows, newNames, isSparse(table));
-    if (address === 0) this.#names.length = known;
-    else if (newNames) for (const name of newNames) this.#indexes.set(name, this.#indexes.size);
-    this.#table = undefined;
-    this.#columns = NO_COLUMNS;
-    while (this.#handles.length > 0) this.#handles.pop()?.delete();
-    return address;
+  push(stream: Address, data: unknown): Address {
+    try {
+      return this.#stageRow(stream, data)
+        ? this.module._pushRows(stream, 1, 0, 1)
+        : this.#pushTable(stream, asTable(data));
+    } finally {
+      this.#table = this.#columns = undefined;
+      while (this.#handles.length > 0) this.#handles.pop()?.delete();
+    }
   }
 
   /** Rows of the current push: the caller's own objects, if it had any. `decode` gives all rows of any other table. */
@@ -93,8 +97,13 @@ export class StreamInput {
   load(index: number, type: string, isDeclared: boolean): ColumnHandle | undefined {
     const name = this.#names[index] as string;
     const label = labelOf(name);
-    if (type !== 'unknown' && index < this.#indexes.size && !this.#staged.some((column) => column.index === index))
-      this.#staged.push({ name, label, index, isText: type === 'varchar' });
+    const column = this.#known.get(name);
+    if (type !== 'unknown' && column && !column.isStaged) {
+      column.isStaged = true;
+      column.isText = type === 'varchar';
+      this.#staged.push(column);
+    }
+    this.#columns ??= sourceOf(this.#table, PUSHED).columns();
     const values = this.#columns.get(name)?.();
     if (!values) return undefined;
     // The core checks plain values against the type of the first ones. A file's cells have to be read as that type.
@@ -107,27 +116,94 @@ export class StreamInput {
   }
 
   release(): void {
-    for (const column of this.#staged) column.draft?.core.delete();
-    this.#staged = [];
+    for (const column of this.#staged) dropDraft(column);
   }
 
-  #stage(column: Staged, core: CoreStream): void {
+  #pushTable(stream: Address, table: unknown): Address {
+    const source = sourceOf(table, PUSHED);
+    const columns = source.columns();
+    const newNames: string[] = [];
+    for (const name of columns.keys()) if (!this.#known.has(name)) newNames.push(name);
+    const message = newNames.length > 0 ? send(this.module, newNames) : 0;
+    for (const name of newNames) this.#names.push(name);
+    this.#table = table;
+    this.#columns = columns;
+    if (source.rows <= MOST_STAGED_ROWS)
+      for (const column of this.#staged) this.#stage(stream, column, columns.get(column.name));
+    const address = this.module._pushRows(stream, source.rows, message, isSparse(table) ? 1 : 0);
+    if (address === 0) this.#names.length = this.#known.size;
+    else
+      for (const name of newNames) {
+        const index = this.#known.size;
+        this.#known.set(name, {
+          name,
+          label: labelOf(name),
+          index,
+          isStaged: false,
+          isText: false,
+          draft: undefined,
+          coder: undefined,
+        });
+      }
+    return address;
+  }
+
+  /** Takes the data if it is one row of plain values in known columns, which need not be searched as a table is. */
+  #stageRow(stream: Address, data: unknown): boolean {
+    if (!isRecord(data)) return false;
+    const columns = this.#rowColumns;
+    const values = this.#rowValues;
+    let count = 0;
+    for (const key in data) {
+      const value = data[key];
+      if (typeof value === 'object' && value !== null && !(value instanceof Date)) return false;
+      if (columns[count]?.name !== key) columns[count] = this.#known.get(key);
+      if (!columns[count]) return false;
+      values[count++] = value;
+    }
+    for (let place = 0; place < count; place++) {
+      const column = columns[place] as Known;
+      const value = values[place];
+      if (column.isStaged && !this.#stageValue(stream, column, value)) this.#stage(stream, column, () => [value]);
+    }
+    this.#table = [data];
+    return count > 0;
+  }
+
+  /** For the usual values, which cross as one number. */
+  #stageValue(stream: Address, column: Known, value: unknown): boolean {
+    let kind = ValueKind.number;
+    let number = Number.NaN;
+    if (typeof value === 'number') {
+      number = value;
+    } else if (typeof value === 'string' && column.isText) {
+      kind = ValueKind.string;
+      number = column.coder?.codeOf(value) ?? Number.NaN;
+    } else if (value instanceof Date) {
+      kind = ValueKind.date;
+      number = value.getTime();
+    }
+    if (!column.draft || Number.isNaN(number)) return false;
+    if (this.module._stageValue(stream, column.index, column.draft.address, kind, number) === 0) dropDraft(column);
+    return true;
+  }
+
+  #stage(stream: Address, column: Known, valuesOf: (() => Values) | undefined): void {
     try {
-      const values = this.#columns.get(column.name)?.();
+      const values = valuesOf?.();
       if (!values || isPacked(values)) return;
       column.draft ??= new Draft(this.module);
       const kind = writeColumn(column.draft, values, column.label, () => this.#coderOf(column));
-      if (kind !== 'array') orThrow(this.module, core.stage(column.index, column.draft.core, kind));
+      if (kind !== ValueKind.array)
+        orThrow(this.module, this.module._stageDraft(stream, column.index, column.draft.address, kind));
     } catch {
-      // `load` knows what to make of such values, or how to refuse them.
-      column.draft?.core.delete();
-      column.draft = column.coder = undefined;
+      dropDraft(column);
     }
   }
 
-  #coderOf(column: Staged): TextCoder {
+  #coderOf(column: Known): TextCoder {
     if (!column.coder || !column.isText || column.coder.size > MOST_KEPT_TEXTS) {
-      column.draft?.core.forgetTexts();
+      this.module._forgetTexts((column.draft as Draft).address);
       column.coder = new TextCoder();
     }
     return column.coder;

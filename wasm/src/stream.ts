@@ -1,11 +1,11 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { queryTextOf, runOptionsOf } from './arguments.js';
-import { orThrow, unwrap } from './boundary.js';
+import { runOptionsOf, sendQuery } from './arguments.js';
+import { orThrow } from './boundary.js';
 import { RunCatalog } from './catalog.js';
 import { inputError, RowrexError } from './errors.js';
 import { type Host, Run } from './host.js';
 import { Loader } from './loader.js';
-import type { CoreEngine, CoreStream, Module } from './module.js';
+import type { Address, CoreEngine, Module } from './module.js';
 import type { ResultReader } from './read-result.js';
 import { Result } from './result.js';
 import { StreamInput } from './stream-input.js';
@@ -27,43 +27,44 @@ export interface EngineParts {
 
 /** All that the core's stream can reach. It does not lead back to the Stream, so that can be garbage collected. */
 class State {
-  readonly run = new Run();
+  readonly run: Run;
   readonly loader: Loader;
   readonly input: StreamInput;
   readonly catalog: RunCatalog;
-  core: CoreStream | undefined;
+  /** Of the core's stream, or 0 once that is gone. */
+  address: Address = 0;
+  readonly #module: Module;
 
   constructor({ module, core, host, rowsOf }: EngineParts, text: string, options: StreamOptions) {
-    const { exceptions } = this.run;
+    this.#module = module;
     const { allowedLateness, onLate, dateOrder, limits } = options;
     this.loader = new Loader(module, core, options);
     this.input = new StreamInput(module, this.loader);
-    this.catalog = new RunCatalog(core, { '*': [] }, options.params ?? {}, this.loader, exceptions);
+    this.catalog = new RunCatalog(core, { '*': [] }, options.params ?? {}, this.loader);
+    this.run = new Run(this.catalog);
+    const { exceptions } = this.run;
     const load = (index: number, type: string, isDeclared: boolean) =>
-      exceptions.guard('reading the data', () => this.input.load(index, type, isDeclared));
+      exceptions.guard('reading the data', () => this.input.load(index, type, isDeclared)?.address);
     const report = (indexes: Uint32Array) =>
       exceptions.guard('`onLate`', (): undefined => {
         for (const row of this.input.rowsAt([...indexes], (table) => rowsOf(table, { dateOrder }))) onLate?.(row);
       });
     const settings = { allowedLateness, dateOrder, bufferedRows: limits?.bufferedRows, load, onLate: onLate && report };
     try {
-      this.core = host.during(
-        () =>
-          unwrap(
-            core.stream(queryTextOf(text, options), this.catalog, runOptionsOf(options, exceptions), settings),
-            exceptions,
-          ),
-        this.run,
-      );
+      const runOptions = runOptionsOf(options, exceptions);
+      const start = () =>
+        orThrow(module, core.stream(sendQuery(module, text, options), runOptions, settings), exceptions);
+      this.address = host.during(start, this.run);
     } catch (error) {
-      this.release();
+      this.catalog.release();
       throw error;
     }
   }
 
   release(): void {
-    this.core?.delete();
-    this.core = undefined;
+    if (this.address === 0) return;
+    this.#module._dropStream(this.address);
+    this.address = 0;
     this.input.release();
     this.catalog.release();
   }
@@ -106,7 +107,7 @@ export class Stream<R = Row> implements AsyncIterable<R> {
     return this.#step((core) => {
       const handle = this.#state.loader.loadParameter('time', time);
       try {
-        return core.advanceTo(handle);
+        return this.#parts.module._advanceStream(core, handle.address);
       } finally {
         handle.delete();
       }
@@ -118,7 +119,7 @@ export class Stream<R = Row> implements AsyncIterable<R> {
    * @throws {RowrexError}
    */
   end(): Result<R> {
-    const result = this.#step((core) => core.end());
+    const result = this.#step((core) => this.#parts.module._endStream(core));
     this.dispose();
     return result;
   }
@@ -164,7 +165,7 @@ export class Stream<R = Row> implements AsyncIterable<R> {
 
   #openPipe(): StreamPipe<R> {
     this.#pipe ??= new StreamPipe(this);
-    if (!this.#state.core) this.#pipe.close();
+    if (this.#state.address === 0) this.#pipe.close();
     return this.#pipe;
   }
 
@@ -173,11 +174,11 @@ export class Stream<R = Row> implements AsyncIterable<R> {
       throw inputError('stream_busy', 'a stream cannot be used from inside its own callback or function');
   }
 
-  #step(call: (core: CoreStream) => number): Result<R> {
-    const { core, run } = this.#state;
+  #step(call: (core: Address) => Address): Result<R> {
+    const { address: core, run } = this.#state;
     const { module, host, reader } = this.#parts;
     this.#checkIdle();
-    if (!core) throw this.#endedBy ?? inputError('stream_ended', 'the stream has ended');
+    if (core === 0) throw this.#endedBy ?? inputError('stream_ended', 'the stream has ended');
     this.#isBusy = true;
     try {
       const address = host.during((exceptions) => orThrow(module, call(core), exceptions), run);

@@ -1,7 +1,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+
+import type { ColumnHandle } from './draft.js';
 import { inputError, RowrexError } from './errors.js';
 import type { Loader } from './loader.js';
-import type { ColumnHandle } from './module.js';
 import type { Source } from './source.js';
 import type { ColumnInfo } from './types.js';
 

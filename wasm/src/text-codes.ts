@@ -108,6 +108,11 @@ export class TextCoder {
   #rows = 0;
   #lookups = 0;
 
+  /** The code that the text has been given, if that is still known. */
+  codeOf(text: string): number | undefined {
+    return this.#known?.get(text);
+  }
+
   /** Writes a code for each string, and returns the new texts. Anything else gets code 0 and goes to `onOther`. */
   write(block: Block, cells: Int32Array, onOther: (index: number) => void): string[] {
     const { values, offset } = block;
