@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { program } from './commands.js';
 import { describeFailure, UsageError } from './failures.js';
@@ -16,6 +17,10 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   writeMessage(`error: cannot write the output: ${error.message}`);
   process.exit(FAILED);
 });
+
+// By default V8 also optimises the parser and other code that a command is nearly done with, and the loops over rows
+// wait their turn behind it.
+setFlagsFromString('--wasm-tiering-budget=20000000');
 
 try {
   await program().parseAsync(process.argv.slice(2).map(asOperand), { from: 'user' });

@@ -2,7 +2,7 @@
 import { inputError } from '../errors.js';
 import { concatenated, plainBytes } from './bytes.js';
 import { fileError } from './errors.js';
-import { LineCutter, type Lines, linesOf } from './lines.js';
+import { LineCutter, type Lines, linesOf, Utf8Lines } from './lines.js';
 import type { FileOptions } from './options.js';
 
 const SAMPLE_BYTES = 1000;
@@ -99,7 +99,7 @@ class LineDecoder {
     }
     this.#isFirst = false;
     if (!text.endsWith('\n') && !text.endsWith('\r')) text += '\n';
-    return text === lines.text ? lines : linesOf(text);
+    return text === lines.text ? new Utf8Lines(lines.bytes) : linesOf(text);
   }
 }
 

@@ -18,6 +18,19 @@ export interface Lines {
 }
 
 export const linesOf = (text: string): Lines => ({ bytes: encoder.encode(text), text });
+
+/** Decoded when asked. Most of a CSV file never is, and strings that are kept meanwhile slow the garbage collector. */
+export class Utf8Lines implements Lines {
+  #text: string | undefined;
+
+  constructor(readonly bytes: Uint8Array) {}
+
+  get text(): string {
+    this.#text ??= decoder.decode(this.bytes);
+    return this.#text;
+  }
+}
+
 export const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 
 export function countLines(text: string): number {
@@ -30,7 +43,7 @@ export function countLines(text: string): number {
 export function* partsOf({ bytes }: Lines, size: number): Generator<Lines> {
   for (let start = 0; start < bytes.length; ) {
     const part = bytes.subarray(start, bytes.indexOf(LINE_FEED, start + size) + 1 || bytes.length);
-    yield { bytes: part, text: decoder.decode(part) };
+    yield new Utf8Lines(part);
     start += part.length;
   }
 }

@@ -72,7 +72,10 @@ function bufferOf(field: Field, values: Values): ArrayBufferView {
   if (idOf(field) === ArrowId.decimal && !type?.startsWith('INT')) return wideDecimals(values);
   const isUnsigned = converted?.startsWith('UINT') || (logical?.type === 'INTEGER' && !logical.isSigned);
   if (type === 'INT64' || type === 'INT96') {
-    const cells = new (isUnsigned ? BigUint64Array : BigInt64Array)(values.length);
+    const Integers = isUnsigned ? BigUint64Array : BigInt64Array;
+    // Taking them out one by one would make an object of each.
+    if (values instanceof Integers) return values;
+    const cells = new Integers(values.length);
     for (let row = 0; row < cells.length; row++) cells[row] = (values[row] as bigint | null) ?? 0n;
     return cells;
   }
