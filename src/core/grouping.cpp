@@ -5,26 +5,18 @@
 #include <ankerl/unordered_dense.h>
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <optional>
+#include <vector>
 
 #include "core/deadline.h"
+#include "core/hash.h"
 
 namespace rowrex {
 namespace {
 
 constexpr uint32_t kUnseen = UINT32_MAX;
-
-/// The library's own hash needs a 128-bit product, which WebAssembly has to emulate.
-struct KeyHash {
-  using is_avalanching = void;
-  uint64_t operator()(uint64_t key) const {
-    constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
-    Deadline::spend(1);  // a table of millions takes long to grow
-    key = (key ^ key >> 32) * kOdd;
-    return (key ^ key >> 32) * kOdd;
-  }
-};
 
 /// `slotOf(row)` is the place that holds the group of that row's key, or kUnseen.
 template <class SlotOf>
@@ -55,9 +47,12 @@ Groups numberKeys(uint32_t rows, uint64_t largest, const State* states, KeyOf ke
       return isNull(row) ? nullGroup : slots[keyOf(row)];
     });
   }
-  ankerl::unordered_dense::map<uint64_t, uint32_t, KeyHash> table;
-  return numberBy(rows, [&](RowId row) -> uint32_t& {
-    return isNull(row) ? nullGroup : table.try_emplace(keyOf(row), kUnseen).first->second;
+  // One table of millions would take too long to grow for a timeout to be kept.
+  std::vector<ankerl::unordered_dense::map<uint64_t, uint32_t, WordHash>> tables(std::bit_ceil(rows >> 20));
+  return numberBy(rows, [&, mask = tables.size() - 1](RowId row) -> uint32_t& {
+    Deadline::spend(16);
+    const uint64_t key = keyOf(row);
+    return isNull(row) ? nullGroup : tables[WordHash()(key) >> 8 & mask].try_emplace(key, kUnseen).first->second;
   });
 }
 

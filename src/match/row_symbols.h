@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/hash.h"
 #include "expr/batch_evaluator.h"
 #include "expr/builder.h"
 #include "match/clause.h"
@@ -47,7 +48,7 @@ class RowSymbols {
   struct Stage {
     const Expr* mask;
     std::optional<BatchEvaluator> evaluator;
-    ankerl::unordered_dense::set<uint64_t> pairs;
+    ankerl::unordered_dense::set<uint64_t, WordHash> pairs;
   };
 
   static constexpr uint32_t kNoBit = UINT32_MAX;

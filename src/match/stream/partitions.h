@@ -88,12 +88,6 @@ class Partitions {
   void adopt(const Partitions& old, const Relation& rows);
 
  private:
-  struct KeyHash {
-    using is_transparent = void;
-    using is_avalanching = void;
-    uint64_t operator()(std::string_view key) const { return ankerl::unordered_dense::hash<std::string_view>()(key); }
-  };
-
   void findOwners(const Relation& rows);
   void countInOrder(uint32_t rows, Buffer<Symbol>& symbols);
   uint32_t ownerOf(std::span<const ColumnPtr> keys, RowId row);
@@ -108,7 +102,7 @@ class Partitions {
   const StreamLayout& layout_;
   RowStore store_;
   /// By the bytes of their keys. An index holds until the next compaction.
-  ankerl::unordered_dense::map<std::string, Partition, KeyHash, std::equal_to<>> table_;
+  ankerl::unordered_dense::map<std::string, Partition, BytesHash, std::equal_to<>> table_;
   Buffer<Touched> touched_;
   uint64_t committedRows_ = 0;
   uint64_t weightAfterCompacting_ = 0;
