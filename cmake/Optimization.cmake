@@ -29,5 +29,5 @@ function(optimize_row_code)
   optimize(-Os src/match/failure_memo.cpp src/match/recognize.cpp src/match/window_pattern.cpp src/match/reach.cpp)
   optimize(-Oz src/core/error.cpp src/core/excerpt.cpp src/core/host.cpp src/core/limits.cpp src/core/type.cpp
            src/exec/execute.cpp src/expr/builder.cpp src/expr/expr.cpp src/expr/registry.cpp src/expr/signature.cpp
-           src/expr/substitute.cpp src/expr/user_functions.cpp src/match/direct_test.cpp)
+           src/expr/substitute.cpp src/expr/user_functions.cpp src/match/quick_tests.cpp)
 endfunction()

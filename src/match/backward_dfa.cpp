@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <array>
 
+#include "core/hash.h"
+#include "match/tiling.h"
+
 namespace rowrex {
 namespace {
 
-constexpr uint32_t kMostChoiceSlots = 128;
 constexpr size_t kIndexBytesPerState = 28;
 /// The two end states, the state that a block starts from, and one for its first row.
 constexpr uint64_t kFewestStates = 4;
@@ -42,11 +44,11 @@ BackwardDfa::BackwardDfa(const MatchClause& clause, RowSymbols& symbols, bool fo
       words_(positionWords_ * (forStream ? 2 : 1)),
       symbolSlots_(symbols.cachedSymbols()),
       setSlot_(symbolSlots_ + 1),
-      lowSlot_(setSlot_ + 1),
-      openSlot_(lowSlot_ + 1),
-      firstChoice_(openSlot_ + 1),
+      openSlot_(setSlot_ + 1),
+      firstNear_(openSlot_ + 1),
+      firstChoice_(firstNear_ + (std::min(clause.pattern->forward.size(), kMostNearPositions) + 31) / 32),
       choiceSlots_(std::min(clause.pattern->forward.size(), kMostChoiceSlots)),
-      stride_((firstChoice_ + choiceSlots_ + 2) & ~1U),
+      stride_((firstChoice_ + choiceSlots_ * (canTile(clause) ? 2 : 1) + 2) & ~1U),
       capacity_(
           std::max(kFewestStates, std::min<uint64_t>(cacheBytes, 1 << 30) /
                                       (stride_ * sizeof(uint32_t) + words_ * sizeof(SetWord) + kIndexBytesPerState))),
@@ -192,15 +194,15 @@ DfaState BackwardDfa::addState() {
   stateOfSet_.push_back(state);
   std::fill_n(table_.extend(stride_), stride_, kUnknown);
   table_[state + setSlot_] = index;
-  table_[state + lowSlot_] = static_cast<uint32_t>(setOf(state)[0]);
+  for (uint32_t half = 0; half < firstChoice_ - firstNear_; ++half)
+    table_[state + firstNear_ + half] = static_cast<uint32_t>(setOf(state)[half / 2] >> half % 2 * 32);
   table_[state + openSlot_] = words_ > positionWords_ ? static_cast<uint32_t>(setOf(state)[positionWords_]) : 0;
   return state;
 }
 
 uint64_t BackwardDfa::SetHash::operator()(uint32_t index) const {
   const auto set = dfa->setAt(index);
-  return ankerl::unordered_dense::hash<std::string_view>()(
-      {reinterpret_cast<const char*>(set.data()), set.size_bytes()});
+  return BytesHash()({reinterpret_cast<const char*>(set.data()), set.size_bytes()});
 }
 
 bool BackwardDfa::SetEqual::operator()(uint32_t a, uint32_t b) const {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <bit>
+
+#include "core/lanes.h"
 #include "match/row_symbols.h"
 
 namespace rowrex {
@@ -7,6 +10,16 @@ namespace rowrex {
 /// A state of the backward DFA, as the offset of its entries in the DFA's table. Clearing the cache invalidates it.
 /// It is odd if a match can start there, other than by `^`.
 using DfaState = uint32_t;
+
+/// The first of these rows whose state is odd, or their end.
+[[gnu::always_inline]] inline RowId firstStartIn(RowRange rows, const DfaState* states) {
+  RowId row = rows.begin;
+  for (; row + kLanes <= rows.end; row += kLanes) {
+    if (const uint32_t starts = lanesWith<1>(states + row)) return row + std::countr_zero(starts);
+  }
+  while (row < rows.end && states[row] % 2 == 0) ++row;
+  return row;
+}
 
 /// The backward DFA, built only as far as the input leads, in a cache of bounded size.
 class BackwardDfa {
@@ -56,9 +69,20 @@ class BackwardDfa {
     uint32_t slots_;
   };
 
+  /// Choices are kept for so many positions.
+  static constexpr uint32_t kMostChoiceSlots = 128;
+  /// If the clause can be tiled, another entry for each choice, with all bits set until the tiling fills it in.
+  uint32_t* moves() { return table_.data() + firstChoice_ + choiceSlots_; }
+
   std::span<const SetWord> setOf(DfaState state) const { return setAt(table_[state + setSlot_]); }
+
+  /// A state's entries have a copy of its set, for so many positions.
+  static constexpr uint32_t kMostNearPositions = 512;
+  /// A state's copy begins at its index here. Scanning or restarting the DFA invalidates it.
+  const uint32_t* nearSets() const { return table_.data() + firstNear_; }
   [[gnu::always_inline]] bool contains(DfaState state, PositionId position) const {
-    return position < 32 ? (table_[state + lowSlot_] >> position & 1) != 0 : setContains(setOf(state).data(), position);
+    return position < kMostNearPositions ? (nearSets()[state + position / 32] >> position % 32 & 1) != 0
+                                         : setContains(setOf(state).data(), position);
   }
   /// Empties the cache, and returns the new id of this set. An empty span stands for kEnd.
   DfaState restartFrom(std::span<const SetWord> set);
@@ -97,12 +121,12 @@ class BackwardDfa {
   /// Of a set: the viable positions and then, for a stream, the open ones.
   uint32_t words_;
   // A state's entries: a transition for each symbol, one that is never filled for symbols past those, the index of its
-  // set, the first 32 bits of that, a bit for each start that is open, and a choice for each position. Symbols and
-  // positions past a bound are worked out each time instead.
+  // set, a bit for each start that is open, the near part of the set, and a choice and perhaps a move for each
+  // position. Symbols and positions past a bound are worked out each time instead.
   uint32_t symbolSlots_;
   uint32_t setSlot_;
-  uint32_t lowSlot_;
   uint32_t openSlot_;
+  uint32_t firstNear_;
   uint32_t firstChoice_;
   uint32_t choiceSlots_;
   uint32_t stride_;

@@ -1,9 +1,6 @@
 // Whether a search can succeed from some point depends on the position, the row, and whatever the conditions still to
 // come can read of the match so far. A failure is remembered under just those. In `A X* B` with `B AS B.k = A.k`, all
 // attempts whose A has the same k share their failures, so the search is linear for each value of k.
-//
-// Most attempts are short, and for them a hash table would cost more than it saves. So the memo joins in only after a
-// number of steps, which falls while it helps and rises while it does not.
 #include "match/failure_memo.h"
 
 #include <algorithm>
@@ -21,16 +18,6 @@ FailureMemo::FailureMemo(const MatchClause& clause, std::vector<std::vector<size
     : clause_(clause),
       valuesOf_(std::move(valuesOf)),
       mostBytes_(std::min<uint64_t>((uint64_t{32} << 20) + uint64_t{rows} * 256, uint64_t{1} << 30)) {}
-
-void FailureMemo::endAttempt(uint64_t attemptSteps) {
-  if (std::exchange(helped_, false)) {
-    patience_ = 0;
-  } else if (attemptSteps > std::max(patience_, kInitialPatience)) {
-    patience_ = std::max(patience_ * 2, kInitialPatience);
-  } else {
-    patience_ = std::max(patience_ - patience_ / 1024, std::min(patience_ + 1, kInitialPatience));
-  }
-}
 
 bool FailureMemo::hasFailed(PositionId position, PartialMatch& match, uint64_t& steps) {
   if (failures_.empty() || !failures_.contains(keyOf(position, match, steps))) return false;

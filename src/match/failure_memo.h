@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/hash.h"
 #include "match/partial_match.h"
 
 namespace rowrex {
@@ -10,9 +11,8 @@ class FailureMemo {
   /// `valuesOf` lists, for each variable, the values that testing it reads.
   FailureMemo(const MatchClause& clause, std::vector<std::vector<size_t>> valuesOf, uint32_t rows);
 
-  /// After how many steps of an attempt the memo is worth its cost.
-  uint64_t patience() const { return patience_; }
-  void endAttempt(uint64_t attemptSteps);
+  /// Whether it has known a failure since this was last asked.
+  bool hasHelped() { return std::exchange(helped_, false); }
 
   /// Both are about a match whose latest row is at `position`. They add the cost of the key to `steps`.
   bool hasFailed(PositionId position, PartialMatch& match, uint64_t& steps);
@@ -20,8 +20,6 @@ class FailureMemo {
   void clear();
 
  private:
-  static constexpr uint64_t kInitialPatience = 64;
-
   void findLiveValues();
   std::string_view keyOf(PositionId position, PartialMatch& match, uint64_t& steps);
 
@@ -31,10 +29,9 @@ class FailureMemo {
   std::vector<uint64_t> live_;
   Buffer<Cell> key_;
   Arena keys_;
-  ankerl::unordered_dense::set<std::string_view> failures_;
+  ankerl::unordered_dense::set<std::string_view, BytesHash> failures_;
   uint64_t bytes_ = 0;
   uint64_t mostBytes_;
-  uint64_t patience_ = kInitialPatience;
   bool helped_ = false;
 };
 

@@ -7,12 +7,25 @@
 #include "match/matcher.h"
 
 #include <algorithm>
-#include <bit>
 
-#include "core/lanes.h"
 #include "core/text.h"
+#include "match/tiling.h"
 
 namespace rowrex {
+
+namespace {
+
+/// Tells whether matches lie close enough for tiling to pay.
+struct Density {
+  Density(const Matcher::Cursor& cursor, const MatchBatch& batch)
+      : row(cursor.row), work(batch.matches.size() * 12 + batch.labels.size()) {}
+  bool isHighSince(Density before) const { return work - before.work > (row - before.row) / 2; }
+
+  RowId row;
+  uint32_t work;
+};
+
+}  // namespace
 
 /// Walks the rows of one block.
 struct Matcher::Walker {
@@ -26,11 +39,7 @@ struct Matcher::Walker {
       if (choose(states[row], PositionAutomaton::start(true)) != BackwardDfa::kFail) return row;
       ++row;
     }
-    for (; row + kLanes <= end; row += kLanes) {
-      if (const uint32_t starts = lanesWhere<DfaState>(states + row, 1, 1)) return row + std::countr_zero(starts);
-    }
-    while (row < end && states[row] % 2 == 0) ++row;
-    return row;
+    return firstStartIn({row, end}, states);
   }
 
   /// Takes rows until the position is kAccept or the block ends, and returns how many.
@@ -60,8 +69,11 @@ Matcher::Matcher(const MatchClause& clause, const Relation& input, RowSymbols& s
       measuresMayWait_(
           mode == Mode::Stream &&
           std::ranges::any_of(clause.measureValues, [](const MatchValue& value) { return value.lookAhead() > 0; })),
+      canTile_(canTile(clause)),
       viability_(clause, symbols, mode == Mode::Stream, context),
+      effort_(clause, input.size(), context),
       workspace_(makeWorkspace()) {
+  if (alwaysBacktracks_) quick_ = QuickSearch::make(clause, input, viability_, effort_);
   if (clause.within) deadlines_.emplace(*clause.within, input);
   if (clause.showsTimeouts) time_ = deadlines_->latest();
   labelOf_.reserve(automaton_.size());
@@ -86,7 +98,7 @@ uint64_t Matcher::Workspace::worth() const {
 Backtracker& Matcher::backtracker() {
   std::optional<Backtracker>& backtracker = workspace_->backtracker;
   if (!backtracker || backtracker->retestsRows() != symbols_.anyFailed()) [[unlikely]]
-    backtracker.emplace(clause_, input_, symbols_.anyFailed(), viability_, context_);
+    backtracker.emplace(clause_, input_, symbols_.anyFailed(), viability_, effort_, context_);
   return *backtracker;
 }
 
@@ -123,8 +135,12 @@ void Matcher::bound(Attempt& attempt) {
   attempt.mayTakeNewRows = mayGrow_ && attempt.limit == partition_.end && deadlineOf(attempt.start);
 }
 
-Outcome Matcher::match(Attempt attempt, Buffer<Label>& labels) {
-  bound(attempt);
+Outcome Matcher::match(Attempt& attempt, bool movesOn, Buffer<Label>& labels) {
+  [[clang::always_inline]] bound(attempt);
+  const std::optional<Backtracker>& slow = workspace_->backtracker;
+  if (quick_ && !symbols_.anyFailed() && !(slow && slow->waitsAt(attempt.start))) {
+    if (const std::optional<Outcome> outcome = quick_->walk(attempt, movesOn, labels)) return *outcome;
+  }
   if (!deadlines_ && backtracks()) return backtracker().walk(attempt, nullptr, labels);
   if (!backtracks() && (!deadlines_ || attempt.mayTakeNewRows))
     return mayGrow_ && isOpen(attempt.start) ? Outcome::Undecided : followDfa(attempt, labels);
@@ -149,7 +165,8 @@ Outcome Matcher::retrace(Attempt attempt, SearchObserver& observer) {
   Reach* reach = deadlines_ && observer.prunes ? &workspace_->completions : nullptr;
   if (reach != nullptr) reach->prepare(attempt);
   Buffer<Label> labels;
-  return Backtracker(clause_, input_, true, viability_, context_, &observer).walk(attempt, reach, labels);
+  SearchEffort effort(clause_, input_.size(), context_);
+  return Backtracker(clause_, input_, true, viability_, effort, context_, &observer).walk(attempt, reach, labels);
 }
 
 Outcome Matcher::followDfa(const Attempt& attempt, Buffer<Label>& labels) {
@@ -209,10 +226,11 @@ bool Matcher::findMatches(Cursor& cursor, MatchBatch& batch) {
 }
 
 bool Matcher::search(Cursor& cursor, MatchBatch& batch) {
-  for (bool repeats = false; !batch.isFull();) {
-    if (!backtracks() && !deadlines_ && !measuresMayWait_ && cursor.row < partition_.end &&
-        findMatchesInBlock(cursor, batch))
-      return false;
+  while (!batch.isFull()) {
+    if (!backtracks() && !deadlines_ && !measuresMayWait_) {
+      if (canTile_ && partition_.end - cursor.row >= kFewestTiledRows) tileWhileDense(cursor, batch);
+      if (cursor.row == partition_.end || findMatchesInBlock(cursor, batch)) return false;
+    }
     RowId candidate = 0;
     [[clang::always_inline]] candidate = nextCandidate(cursor.row);
     // An attempt that times out completes no match, so it may start where the backward pass sees none.
@@ -224,13 +242,13 @@ bool Matcher::search(Cursor& cursor, MatchBatch& batch) {
     if (cursor.row == partition_.end) return false;
     if (mode_ != Mode::Stream) context_.setProgress(cursor.row, input_.size());
     const uint32_t firstLabel = batch.labels.size();
-    Outcome outcome = repeats ? workspace_->backtracker->repeatFrom(cursor.row, cursor.matchNumber, batch.labels)
-                              : match({cursor.row, cursor.matchNumber, partition_, partition_}, batch.labels);
-    repeats = backtracks() && !deadlines_;
+    Attempt attempt{cursor.row, cursor.matchNumber, partition_, partition_};
+    Outcome outcome = match(attempt, !deadlines_, batch.labels);
+    cursor.row = attempt.start;
     if (measuresMayWait_) outcome = unlessMeasuresWait(outcome, cursor.row, firstLabel, batch.labels);
     if (outcome == Outcome::Undecided) return false;
     if (outcome == Outcome::Found) {
-      cursor.row = resumeAfter(cursor.row, batch.add(cursor.row, cursor.matchNumber++, firstLabel, partition_));
+      cursor.row = resumeAfter(attempt.start, batch.add(attempt.start, cursor.matchNumber++, firstLabel, partition_));
     } else if (!clause_.showsTimeouts) {
       ++cursor.row;
     } else if (!searchTimeouts(cursor, candidate + 1, batch)) {
@@ -253,11 +271,20 @@ bool Matcher::searchTimeouts(Cursor& cursor, RowId end, MatchBatch& batch) {
   return true;
 }
 
+void Matcher::tileWhileDense(Cursor& cursor, MatchBatch& batch) {
+  const TilingJob job{automaton_, viability_.blockAt(cursor.row), viability_.states(), partition_, mayGrow_};
+  while (isDense_ && !batch.isFull() && job.block.rows.end - cursor.row >= kFewestTiledRows) {
+    const Density before(cursor, batch);
+    if (!tile(job, cursor.row, cursor.matchNumber, batch)) return;
+    isDense_ = Density(cursor, batch).isHighSince(before);
+  }
+}
+
 /// The same search in one tight loop, for as long as it needs no other block. Returns whether it is over.
 bool Matcher::findMatchesInBlock(Cursor& cursor, MatchBatch& batch) {
+  const Density before(cursor, batch);
   const Walker walker = walkerAt(cursor.row);
   const RowRange partition = partition_;
-  const bool skipsPastLastRow = clause_.afterMatch.skip == Skip::PastLastRow;
   batch.labels.reserve(MatchBatch::kFull + batch.labels.size() + (walker.end - cursor.row));
   batch.matches.reserve(MatchBatch::kFull + 1);
   Label* labels = batch.labels.data();
@@ -275,21 +302,19 @@ bool Matcher::findMatchesInBlock(Cursor& cursor, MatchBatch& batch) {
     const uint32_t length = walker.walk(row, position, labels + labelCount);
     if (position != BackwardDfa::kAccept && walker.end < partition.end) break;
     matches[matchCount++] = {row, length, number++, labelCount, partition};
-    row = skipsPastLastRow ? row + std::max(length, 1U) : resumeAfter(row, {labels + labelCount, length});
+    row = resumeAfter(row, {labels + labelCount, length});
     labelCount += length;
   }
   batch.labels.resize(labelCount);
   batch.matches.resize(matchCount);
   cursor.row = row;
   cursor.matchNumber = number;
+  if (row - before.row >= kFewestTiledRows) isDense_ = Density(cursor, batch).isHighSince(before);
   return waits || row == partition.end;
 }
 
-RowId Matcher::resumeAfter(RowId start, std::span<const Label> labels) const {
+RowId Matcher::skipToVariable(RowId start, std::span<const Label> labels) const {
   const AfterMatch& after = clause_.afterMatch;
-  if (labels.empty() || after.skip == Skip::ToNextRow) return start + 1;
-  if (after.skip == Skip::PastLastRow) return start + labels.size();
-
   const std::vector<uint8_t>& members = clause_.sets[after.set];
   for (size_t i = 0; i < labels.size(); ++i) {
     const size_t index = after.skip == Skip::ToFirst ? i : labels.size() - 1 - i;

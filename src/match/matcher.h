@@ -5,6 +5,7 @@
 #include "match/backtracker.h"
 #include "match/deadlines.h"
 #include "match/match_batch.h"
+#include "match/quick_search.h"
 
 namespace rowrex {
 
@@ -36,9 +37,12 @@ class Matcher {
   /// The first row from here on at which a match may start, or the partition's end.
   RowId nextCandidate(RowId row);
   /// Appends the labels of the most preferred match that starts at a candidate, if there is one.
-  Outcome match(Attempt attempt, Buffer<Label>& labels);
+  Outcome match(Attempt attempt, Buffer<Label>& labels) { return match(attempt, false, labels); }
   /// Where the search goes on after a match.
-  RowId resumeAfter(RowId start, std::span<const Label> labels) const;
+  [[gnu::always_inline]] RowId resumeAfter(RowId start, std::span<const Label> labels) const {
+    if (skip_ == Skip::PastLastRow) return start + std::max<RowId>(labels.size(), 1);
+    return skip_ == Skip::ToNextRow || labels.empty() ? start + 1 : skipToVariable(start, labels);
+  }
 
   // For a trace.
   /// Appends the labels of an attempt that SHOW TIMEOUT MATCHES reports, at a start without a match.
@@ -61,7 +65,9 @@ class Matcher {
   };
 
   /// Must come between any change to the rows and the next search.
-  void noteArrival() { ++arrival_; }
+  void noteArrival() {
+    if (quick_) quick_->locateColumns();
+  }
   /// Enters a partition that the search has been in before, up to the cursor's row. `time` is the stream's. Returns
   /// false if the start at that row plainly still has to wait.
   [[gnu::always_inline]] bool reenterPartition(RowRange partition, RowId row, Viability::Scan& scan, bool mayGrow,
@@ -73,7 +79,7 @@ class Matcher {
     mayGrow_ = mayGrow;
     time_ = time;
     if (deadlines_) deadlines_->enterPartition(partition);
-    if (backtracks()) backtracker().reenter(partition.size(), arrival_);
+    if (backtracks()) effort_.restart(partition.size());
     return true;
   }
   bool usesWorkspace() const { return backtracks() || deadlines_; }
@@ -88,6 +94,7 @@ class Matcher {
 
   Walker walkerAt(RowId row);
   bool search(Cursor& cursor, MatchBatch& batch);
+  void tileWhileDense(Cursor& cursor, MatchBatch& batch);
   [[gnu::noinline]] bool findMatchesInBlock(Cursor& cursor, MatchBatch& batch);
   /// Moves the cursor over starts without a match, until `end` or a full batch. Returns false at one that has to wait.
   bool searchTimeouts(Cursor& cursor, RowId end, MatchBatch& batch);
@@ -98,9 +105,12 @@ class Matcher {
   Outcome unlessMeasuresWait(Outcome outcome, RowId start, uint32_t firstLabel, Buffer<Label>& labels) const;
   /// Applies WITHIN.
   void bound(Attempt& attempt);
+  /// With `movesOn`, `attempt` may become a later one, if those before it fail.
+  Outcome match(Attempt& attempt, bool movesOn, Buffer<Label>& labels);
   Outcome followDfa(const Attempt& attempt, Buffer<Label>& labels);
   Outcome followReach(const Attempt& attempt, Reach& reach, Buffer<Label>& labels);
   Backtracker& backtracker();
+  RowId skipToVariable(RowId start, std::span<const Label> labels) const;
 
   const MatchClause& clause_;
   const PositionAutomaton& automaton_;
@@ -108,15 +118,21 @@ class Matcher {
   RowSymbols& symbols_;
   RunContext& context_;
   Mode mode_;
+  Skip skip_ = clause_.afterMatch.skip;
   bool alwaysBacktracks_;
   bool measuresMayWait_;
+  bool canTile_;
+  /// Going by the latest rows.
+  bool isDense_ = true;
   Viability viability_;
+  SearchEffort effort_;
+  /// Null unless there are conditions that suit it.
+  std::unique_ptr<QuickSearch> quick_;
   std::optional<Deadlines> deadlines_;
   std::unique_ptr<Workspace> workspace_;
   std::vector<Label> labelOf_;
 
   RowRange partition_;
-  uint64_t arrival_ = 0;
   bool mayGrow_ = false;
   Tick time_ = kBeforeAll;
 };

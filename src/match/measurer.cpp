@@ -18,14 +18,6 @@ using Source = MatchValue::Source;
 /// The code of a label's name in the dictionary of variable names.
 int32_t codeOf(Label label) { return label.variable() + 1; }
 
-/// An attempt that has timed out has no number.
-ColumnPtr matchNumberColumn(const MatchClause& clause, Buffer<int32_t> numbers) {
-  static_assert(Match::kTimedOut == 0);
-  Column column = integerColumn(std::move(numbers));
-  if (clause.showsTimeouts) column.deriveStates();
-  return share(std::move(column));
-}
-
 /// `COUNT(A.x)` is `COUNT(A.*)` if x has no NULLs.
 bool countsAllRows(const MatchValue& value, const Relation& input) {
   const AggregateCall& call = value.aggregate;
@@ -38,12 +30,7 @@ bool countsAllRows(const MatchValue& value, const Relation& input) {
 }  // namespace
 
 Measurer::Measurer(const MatchClause& clause, const Relation& input, RunContext& context)
-    : clause_(clause),
-      input_(input),
-      context_(context),
-      tracks_(clause.sets.size()),
-      gathered_(clause.measureValues.size()) {
-  for (const std::string& name : clause.variables) variableNames_->intern(name);
+    : clause_(clause), input_(input), context_(context), gathered_(clause.measureValues.size()) {
   const auto& values = clause.measureValues;
   for (size_t i = 0; i < values.size(); ++i) {
     gathered_[i].sharesWith =
@@ -79,11 +66,13 @@ void Measurer::add(const MatchBatch& batch, std::span<const MeasurePoint> points
   }
 }
 
-const Measurer::Track& Measurer::trackOf(SetId set, const MatchBatch& batch) {
+Measurer::Track& Measurer::trackOf(SetId set, const MatchBatch& batch) {
+  tracks_.resize(clause_.sets.size());
   Track& track = tracks_[set];
   if (std::exchange(track.current, true)) return track;
   const uint32_t size = batch.labels.size();
-  if (set == kAllVariables) {
+  track.rows.reset();
+  if (std::ranges::count(clause_.sets[set], 0) == 0) {
     if (track.before.size() <= size) track.labels = track.before = allRows(size + 1);
     return track;
   }
@@ -148,43 +137,52 @@ void Measurer::searchMatches(const MatchValue& value, Gathered& gathered, const 
   const bool isPlain = navigation.logicalOffset == 0 && std::ranges::count(set, 1) == 1;
   const uint32_t plainUntil = isPlain ? batch.labels.size() : 0;
   const uint16_t variable = std::ranges::find(set, 1) - set.begin();
-  const auto isShort = [=](const Match& match) {
-    return match.length <= kLanes && match.firstLabel + kLanes <= plainUntil;
-  };
-  const auto memberBits = [=](const Match& match) {
-    return lanesWhere<uint16_t>(labels + match.firstLabel, INT16_MAX, variable) & ((1U << match.length) - 1);
+  const auto hasLanes = [=](const Match& match) { return match.labelsEnd() + kLanes <= plainUntil; };
+  // Of up to kLanes labels from a place in the match on.
+  const auto memberBits = [=](const Match& match, uint32_t place) {
+    const uint32_t inMatch = (1U << std::min(match.length - place, kLanes)) - 1;
+    return lanesWhere(labels + match.firstLabel + place, INT16_MAX, variable) & inMatch;
   };
 
   if (value.source != Source::Cell) {
-    std::ranges::transform(batch.matches, gathered.integers.extend(batch.matches.size()), [=](const Match& match) {
-      if (navigation.set == kAllVariables) return match.length;
-      if (isShort(match)) return static_cast<uint32_t>(std::popcount(memberBits(match)));
+    int32_t* counts = gathered.integers.extend(batch.matches.size());
+    if (navigation.set == kAllVariables) {
+      std::ranges::transform(batch.matches, counts, &Match::length);
+      return;
+    }
+    std::ranges::transform(batch.matches, counts, [=](const Match& match) {
       uint32_t count = 0;
+      if (hasLanes(match)) {
+        for (uint32_t place = 0; place < match.length; place += kLanes)
+          count += std::popcount(memberBits(match, place));
+        return count;
+      }
       for (const Label label : std::span(labels + match.firstLabel, match.length)) count += members[label.variable()];
       return count;
     });
     return;
   }
   std::ranges::transform(batch.matches, gathered.rows.extend(batch.matches.size()), [=](const Match& match) {
-    uint32_t place = kNoRow;
-    if (!isShort(match)) {
-      place = placeOf(navigation, members, {labels + match.firstLabel, match.length});
-    } else if (const uint32_t found = memberBits(match)) {
-      place = navigation.fromFirst ? std::countr_zero(found) : std::bit_width(found) - 1;
+    const uint32_t from = navigation.fromFirst ? 0 : std::max(match.length, kLanes) - kLanes;
+    const uint32_t found = hasLanes(match) ? memberBits(match, from) : 0;
+    // Whether there is such a row may be as likely as not, so it is no branch.
+    if (const uint32_t unseen = match.length > kLanes ? 1 : 0; hasLanes(match) && found >= unseen) [[likely]] {
+      const uint32_t place = from + (navigation.fromFirst ? std::countr_zero(found) : std::bit_width(found) - 1);
+      return match.visible.step(match.start + place, navigation.physicalOffset) | (found == 0 ? kNoRow : 0);
     }
+    const uint32_t place = placeOf(navigation, members, {labels + match.firstLabel, match.length});
     return place != kNoRow ? match.visible.step(match.start + place, navigation.physicalOffset) : kNoRow;
   });
 }
 
-Relation Measurer::rowsToAggregate(const MatchValue& value, const Track& track, const MatchBatch& batch) const {
+Relation Measurer::rowsToAggregate(const MatchValue& value, Track& track, const MatchBatch& batch) const {
   const uint32_t size = track.before[batch.labels.size()];
-  const auto forEachRow = [&]<class T>(Buffer<T> results, auto valueAt) {
-    for (const Match& match : batch.matches) {
-      const uint32_t end = track.before[match.labelsEnd()];
-      for (uint32_t i = track.before[match.firstLabel]; i < end; ++i) results[i] = valueAt(match, track.labels[i]);
-    }
-    return results;
-  };
+  if (!track.rows) {
+    RowIds rows(batch.labels.size() + kLanes);
+    for (const Match& match : batch.matches) countAhead(&rows[match.firstLabel], match.length, match.start);
+    rows.resize(batch.labels.size());
+    track.rows = share(size == rows.size() ? std::move(rows) : pickRows(rows, {track.labels.data(), size}));
+  }
   Relation cells(input_.size());
   // Putting a whole column in order is quicker than fetching a good part of it out of order.
   const bool isDense = size > 0 && uint64_t{size} * 4 > batch.matches.back().start - batch.matches[0].start;
@@ -193,29 +191,25 @@ Relation Measurer::rowsToAggregate(const MatchValue& value, const Track& track, 
     if (isDense && batch.isFull()) input_.column(read.column);
     cells.copy(read.id, input_, read.column);
   }
-  Relation rows = cells.select(
-      share(forEachRow(RowIds(size), [](const Match& match, uint32_t label) { return match.rowOfLabel(label); })));
+  Relation rows = cells.select(track.rows);
   for (const MatchValue& read : value.aggregateReads) {
-    if (read.source == Source::Classifier) {
-      rows.set(read.id, classifierColumn(forEachRow(Buffer<int32_t>(size), [&](const Match&, uint32_t label) {
-                 return codeOf(batch.labels[label]);
-               })));
-    } else if (read.source == Source::RowCount) {
-      rows.set(read.id, share(integerColumn(forEachRow(Buffer<int32_t>(size), [](const Match& match, uint32_t label) {
-                 return label - match.firstLabel + 1;
-               }))));
-    } else if (read.source == Source::MatchNumber) {
-      rows.set(read.id, matchNumberColumn(clause_, forEachRow(Buffer<int32_t>(size), [](const Match& match, uint32_t) {
-                                            return match.number;
-                                          })));
+    if (read.source == Source::Cell) continue;
+    Buffer<int32_t> values(size);
+    for (const Match& match : batch.matches) {
+      for (uint32_t i = track.before[match.firstLabel]; i < track.before[match.labelsEnd()]; ++i) {
+        const uint32_t label = track.labels[i];
+        const uint32_t number = read.source == Source::RowCount ? label - match.firstLabel + 1 : match.number;
+        values[i] = read.source == Source::Classifier ? codeOf(batch.labels[label]) : static_cast<int32_t>(number);
+      }
     }
+    rows.set(read.id, columnOf(read.source, std::move(values)));
   }
   return rows;
 }
 
 void Measurer::aggregate(const MatchValue& value, Gathered& gathered, const MatchBatch& batch,
                          std::span<const MeasurePoint> points) {
-  const Track& track = trackOf(value.navigation.set, batch);
+  Track& track = trackOf(value.navigation.set, batch);
   const VectorSet inputs(value.aggregate.inputs, rowsToAggregate(value, track, batch), context_);
   Accumulator& accumulator = *gathered.accumulator;
   Arena arena;
@@ -241,9 +235,18 @@ void Measurer::aggregate(const MatchValue& value, Gathered& gathered, const Matc
   accumulator.clear();  // while the inputs that it points to still exist
 }
 
-ColumnPtr Measurer::classifierColumn(Buffer<int32_t> codes) const {
-  Column column{.type = Kind::Varchar, .narrow = std::move(codes), .dictionary = variableNames_};
-  column.deriveStates();
+ColumnPtr Measurer::columnOf(Source source, Buffer<int32_t> integers) const {
+  Column column = integerColumn(std::move(integers));
+  if (source == Source::Classifier) {
+    if (!variableNames_) {
+      variableNames_ = std::make_shared<Dictionary>();
+      for (const std::string& name : clause_.variables) variableNames_->intern(name);
+    }
+    column.type = Kind::Varchar;
+    column.dictionary = variableNames_;
+  }
+  static_assert(Match::kTimedOut == 0);  // an attempt that has timed out has no number
+  if (source == Source::Classifier || (source == Source::MatchNumber && clause_.showsTimeouts)) column.deriveStates();
   return share(std::move(column));
 }
 
@@ -254,12 +257,8 @@ Relation Measurer::finish() {
     Gathered& gathered = gathered_[i];
     if (gathered.results) {
       read.set(values[i].id, share(gathered.results->finish()));
-    } else if (values[i].source == Source::Classifier) {
-      read.set(values[i].id, classifierColumn(std::move(gathered.integers)));
-    } else if (values[i].source == Source::MatchNumber) {
-      read.set(values[i].id, matchNumberColumn(clause_, std::move(gathered.integers)));
     } else if (values[i].source != Source::Cell) {
-      read.set(values[i].id, share(integerColumn(std::move(gathered.integers))));
+      read.set(values[i].id, columnOf(values[i].source, std::move(gathered.integers)));
     } else if (gathered.sharesWith == i) {
       Relation cells(input_.size());
       for (size_t other = i; other < values.size(); ++other) {

@@ -30,6 +30,8 @@ class Measurer {
     Buffer<uint32_t> labels;
     /// For each place, how many of them come before it.
     Buffer<uint32_t> before;
+    /// Their rows. Null until an aggregate needs them.
+    Selection rows;
   };
 
   /// What has been gathered for one value. Cells with the same navigation share the rows of the first.
@@ -41,19 +43,21 @@ class Measurer {
     std::optional<ColumnBuilder> results;
   };
 
-  const Track& trackOf(SetId set, const MatchBatch& batch);
+  Track& trackOf(SetId set, const MatchBatch& batch);
   void gather(const MatchValue& value, Gathered& gathered, const MatchBatch& batch,
               std::span<const MeasurePoint> points);
   void searchMatches(const MatchValue& value, Gathered& gathered, const MatchBatch& batch) const;
   void aggregate(const MatchValue& value, Gathered& gathered, const MatchBatch& batch,
                  std::span<const MeasurePoint> points);
-  Relation rowsToAggregate(const MatchValue& value, const Track& track, const MatchBatch& batch) const;
-  ColumnPtr classifierColumn(Buffer<int32_t> codes) const;
+  Relation rowsToAggregate(const MatchValue& value, Track& track, const MatchBatch& batch) const;
+  /// For any source but a cell or an aggregate's own result.
+  ColumnPtr columnOf(MatchValue::Source source, Buffer<int32_t> integers) const;
 
   const MatchClause& clause_;
   const Relation& input_;
   RunContext& context_;
-  std::shared_ptr<Dictionary> variableNames_ = std::make_shared<Dictionary>();
+  /// Null until it is needed.
+  mutable std::shared_ptr<Dictionary> variableNames_;
   std::vector<Track> tracks_;
   std::vector<Gathered> gathered_;
   uint32_t size_ = 0;

@@ -1,12 +1,30 @@
 #include "match/output.h"
 
+#include "core/lanes.h"
+
 namespace rowrex {
+namespace {
+
+bool showsEveryLabel(const MatchClause& clause) {
+  const PositionAutomaton& automaton = clause.pattern->forward;
+  for (PositionId id = 0; id < automaton.size(); ++id) {
+    if (id < PositionAutomaton::kFirstTaking ? automaton.accepts(id, true) : automaton[id].excluded) return false;
+  }
+  return clause.rowsPerMatch != RowsPerMatch::AllWithUnmatched;
+}
+
+}  // namespace
+
+Output::Output(const MatchClause& clause, const Relation& input, RunContext& context)
+    : mode_(clause.rowsPerMatch),
+      showsEveryLabel_(mode_ != RowsPerMatch::One && showsEveryLabel(clause)),
+      context_(context),
+      measurer_(clause, input, context) {}
 
 Relation OutputRows::beside(const Relation& input) && {
-  RowId expected = 0;
-  const bool areAll =
-      rows.size() == input.size() && std::ranges::all_of(rows, [&](RowId row) { return row == expected++; });
-  Relation output = areAll && !rows.empty() ? input : input.select(share(std::move(rows)));
+  RowId misplaced = rows.size() == input.size() && !rows.empty() ? 0 : 1;
+  for (RowId row = 0, end = misplaced == 0 ? rows.size() : 0; row < end; ++row) misplaced |= rows[row] ^ row;
+  Relation output = misplaced == 0 ? input : input.select(share(std::move(rows)));
   output.merge(measures);
   return output;
 }
@@ -39,7 +57,23 @@ void Output::addOneRowPerMatch(const MatchBatch& batch) {
   }
 }
 
+void Output::addEveryLabel(const MatchBatch& batch) {
+  const uint32_t count = batch.labels.size();
+  rows_.reserve(rows_.size() + count + kLanes);
+  points_.reserve(count + kLanes);
+  points_.resize(count);
+  RowId* rows = rows_.extend(count);
+  MeasurePoint* points = points_.data();
+  for (uint32_t index = 0; const Match& match : batch.matches) {
+    const uint32_t first = match.firstLabel;
+    countAhead(rows + first, match.length, match.start);
+    fillAhead(points + first, match.length * 2, FourLanes{index, first + 1, index, first + 2}, FourLanes{0, 2, 0, 2});
+    ++index;
+  }
+}
+
 void Output::addAllRowsPerMatch(const MatchBatch& batch) {
+  if (showsEveryLabel_) return addEveryLabel(batch);
   points_.resize(batch.labels.size() + batch.matches.size());
   MeasurePoint* point = points_.data();
   const Label* labels = batch.labels.data();

@@ -17,8 +17,7 @@ struct OutputRows {
 /// Turns matches into output rows, as ONE ROW or ALL ROWS PER MATCH asks.
 class Output {
  public:
-  Output(const MatchClause& clause, const Relation& input, RunContext& context)
-      : mode_(clause.rowsPerMatch), context_(context), measurer_(clause, input, context) {}
+  Output(const MatchClause& clause, const Relation& input, RunContext& context);
 
   void add(const MatchBatch& batch);
   OutputRows finish();
@@ -26,8 +25,11 @@ class Output {
  private:
   void addOneRowPerMatch(const MatchBatch& batch);
   void addAllRowsPerMatch(const MatchBatch& batch);
+  void addEveryLabel(const MatchBatch& batch);
 
   RowsPerMatch mode_;
+  /// Whether the output has just one row for each row of a match.
+  bool showsEveryLabel_;
   RunContext& context_;
   Measurer measurer_;
   RowIds rows_;
