@@ -24,7 +24,7 @@ function(optimize_row_code)
            src/core/column.cpp src/core/grouping.cpp src/core/sorting.cpp
            src/exec/aggregate.cpp src/exec/frame_aggregate.cpp src/exec/join.cpp src/exec/window.cpp
            src/expr/*_evaluator.cpp src/expr/logic.cpp src/expr/aggregates/basic.cpp src/expr/functions/operators.cpp
-           src/match/*.cpp src/match/stream/*.cpp)
+           src/match/*.cpp src/match/stream/*.cpp src/exec/stream_clock.cpp wasm/value_survey.cpp)
   # In those folders, these run once a query, a push or a batch.
   optimize(-Os src/match/failure_memo.cpp src/match/recognize.cpp src/match/window_pattern.cpp src/match/reach.cpp)
   optimize(-Oz src/core/error.cpp src/core/excerpt.cpp src/core/host.cpp src/core/limits.cpp src/core/type.cpp

@@ -3,6 +3,7 @@
 #include "export.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <nlohmann/json.hpp>
 
@@ -140,8 +141,15 @@ class Exporter {
     values(elements_.emplace_back(elements.finish()), type.element());
   }
 
+  /// Small results keep asking for the same.
+  const std::string& nameOf(Type type) {
+    auto& [known, text] = typeNames_[static_cast<size_t>(type.kind())];
+    if (text.empty() || known != type) text = (known = type).name();
+    return text;
+  }
+
   void values(const Column& column, Type type) {
-    name(type.name());
+    name(nameOf(type));
     std::ranges::find(column.states, State::Null) != column.states.end() ? array(ArrayKind::Uint8, column.states)
                                                                          : absent();
     if (type == Kind::Varchar) return texts(column);
@@ -172,6 +180,8 @@ class Exporter {
   }
 
   QueryResult result_;
+  /// By kind.
+  std::array<std::pair<Type, std::string>, static_cast<size_t>(Kind::Array) + 1> typeNames_;
   Buffer<uint32_t> words_;
   std::vector<Buffer<char>> made_;
   std::deque<Column> elements_;

@@ -23,23 +23,10 @@ bool countsFromOne(std::span<const int32_t> codes) {
   return std::ranges::all_of(codes, [next = 1](int32_t code) mutable { return code == next++; });
 }
 
-/// Returns the greatest that they were.
-uint32_t incrementAll(std::span<uint32_t> values) {
-  uint32_t greatest = 0;
-#pragma clang loop vectorize(enable) interleave_count(2)
-  for (uint32_t& value : values) greatest = std::max(greatest, value++);
-  return greatest;
-}
-
 void markNaNsAsNull(Column& doubles) {
-  const auto isNaN = [](Cell cell) { return std::isnan(std::bit_cast<double>(cell)); };
-  Cell anyNaN = 0;
-#pragma clang loop vectorize(enable) interleave_count(2)
-  for (const Cell cell : doubles.wide) anyNaN |= isNaN(cell) ? 1 : 0;
-  if (anyNaN == 0) return;
   if (!doubles.mayHaveNulls()) doubles.states = Buffer<State>(doubles.size(), State::Valid);
   for (RowId row = 0; row < doubles.size(); ++row) {
-    if (!isNaN(doubles.wide[row])) continue;
+    if (!std::isnan(std::bit_cast<double>(doubles.wide[row]))) continue;
     doubles.states[row] = State::Null;
     doubles.wide[row] = 0;
   }
@@ -83,6 +70,12 @@ void* Draft::resize(Part part, uint32_t size) {
     case Part::TextBytes: return resized(bytes_, size, addedBytes_);
     default: return resized(lengths_, size, addedTexts_);
   }
+}
+
+void Draft::survey(ValueKind kind, uint32_t end) {
+  if (kind == ValueKind::Number || kind == ValueKind::Date) survey_.addDoubles({column_.wide.data(), end});
+  if (kind == ValueKind::Integer && column_.isNarrow()) survey_.addIntegers({column_.narrow.data(), end});
+  if (kind == ValueKind::Picks) survey_.addPicks({column_.narrow.data(), end});
 }
 
 void Draft::setOnly(ValueKind kind, double value) {
@@ -161,20 +154,16 @@ void Draft::finishPicks(const Column& choices) {
     inputError("invalid_data", "an Arrow column points outside its dictionary or its elements");
   };
   if (choices.dictionary && !column_.mayHaveNulls()) {
-    if (countsFromOne(choices.narrow)) {
-      if (incrementAll(picks) >= count && !picks.empty()) refuse();
-    } else {
-      for (RowId& pick : picks) {
-        if (pick >= count) refuse();
-        pick = choices.narrow[pick];
-      }
+    if (survey_.hasPickFrom(count)) refuse();
+    if (!countsFromOne(choices.narrow)) {
+      for (RowId& pick : picks) pick = choices.narrow[pick - 1];
     }
     return setDictionary(choices.dictionary, choices.mayHaveNulls());
   }
   for (RowId row = 0; row < picks.size(); ++row) {
     if (column_[row].isNull()) {
       picks[row] = kNoRow;
-    } else if (picks[row] >= count) {
+    } else if (--picks[row] >= count) {
       refuse();
     }
   }
@@ -195,6 +184,19 @@ void Draft::finishStrings() {
   setDictionary(dictionary_, true);
 }
 
+/// Repeats only make it slower.
+void Draft::finishDistinctTexts() {
+  const Buffer<std::string_view> texts = writtenTexts(false);
+  const auto dictionary = std::make_shared<Dictionary>();
+  dictionary->reserve(texts.size());
+  std::ranges::transform(texts, column_.narrow.extend(texts.size()), [&](std::string_view text) {
+    Deadline::spend(4);
+    return text.data() != nullptr ? dictionary->intern(text) : 0;
+  });
+  column_.states.clear();
+  setDictionary(dictionary, true);
+}
+
 Column Draft::finishArrays(const Column& elements) const {
   ColumnBuilder builder(elements.type.array(), column_.size());
   Arena arena;
@@ -211,7 +213,8 @@ Column Draft::finishArrays(const Column& elements) const {
 }
 
 ColumnPtr Draft::take(ValueKind kind, const Column* elements, std::string_view label) {
-  if (kind != ValueKind::Utf8) zeroNulls();
+  survey(kind, column_.size());
+  if (kind != ValueKind::Utf8 && kind != ValueKind::DistinctUtf8) zeroNulls();
   switch (kind) {
     case ValueKind::Null: column_ = nullColumn(Kind::Null, column_.size()); break;
     case ValueKind::Boolean: column_.type = Kind::Boolean; break;
@@ -220,18 +223,19 @@ ColumnPtr Draft::take(ValueKind kind, const Column* elements, std::string_view l
     case ValueKind::Number:
     case ValueKind::Date:
       column_.type = Kind::Double;
-      markNaNsAsNull(column_);
+      if (survey_.hasNaN()) markNaNsAsNull(column_);
       if (kind == ValueKind::Date)
         column_ = fromMilliseconds(std::move(column_), Kind::Timestamp, {std::string(label)});
       break;
     case ValueKind::String: finishStrings(); break;
     case ValueKind::Array: column_ = finishArrays(*elements); break;
     case ValueKind::Utf8: column_ = textColumn(writtenTexts(false)); break;
+    case ValueKind::DistinctUtf8: finishDistinctTexts(); break;
     case ValueKind::Picks: finishPicks(*elements); break;
   }
   if (taken_.use_count() != 1) taken_ = std::make_shared<Column>();
   taken_->type = column_.type;
-  taken_->ascending = false;
+  taken_->ascending = std::exchange(survey_, {}).isAscending() && kind != ValueKind::Picks && !column_.mayHaveNulls();
   taken_->dictionary = std::move(column_.dictionary);
   taken_->storage = std::move(column_.storage);
   const auto handOver = [](auto& from, auto& to) {

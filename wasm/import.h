@@ -2,12 +2,13 @@
 
 #include "boundary.h"
 #include "exec/ingest.h"
+#include "value_survey.h"
 
 namespace rowrex::wasm {
 
 /// What the values in a draft stand for. An array's values are its lengths. Picks are rows of another column. UTF-8 is
 /// a text for each row, with its length in bytes.
-enum class ValueKind : uint8_t { Null, Boolean, Integer, Bigint, Number, Date, String, Array, Utf8, Picks };
+enum class ValueKind : uint8_t { Null, Boolean, Integer, Bigint, Number, Date, String, Array, Utf8, DistinctUtf8, Picks };
 
 /// A column on its way in. JavaScript writes straight into its buffers, each of which it must fill before the next
 /// call.
@@ -17,6 +18,8 @@ class Draft {
 
   /// Sizes a buffer, and gives its address.
   void* resize(Part part, uint32_t size);
+  /// Says that the rows before `end` have been written, and will not be again. Calling it is optional.
+  void survey(ValueKind kind, uint32_t end);
   /// Makes this the one value: a number, a time or a code.
   void setOnly(ValueKind kind, double value);
   /// Takes in the texts that were just written, whose lengths are in UTF-16 units. Their codes count on from 1.
@@ -39,10 +42,12 @@ class Draft {
   void setDictionary(std::shared_ptr<const Dictionary> dictionary, bool mayHaveNulls);
   void internTexts();
   void finishStrings();
+  void finishDistinctTexts();
   void finishPicks(const Column& choices);
   Column finishArrays(const Column& elements) const;
 
   Column column_;
+  ValueSurvey survey_;
   /// What was taken last. Once nothing else holds it, its memory serves again.
   std::shared_ptr<Column> taken_;
   Buffer<char> bytes_;

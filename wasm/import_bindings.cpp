@@ -57,6 +57,7 @@ ROWREX_EXPORT uintptr_t finishDraft(Draft* draft, ValueKind kind, const ColumnPt
   return orZero({}, [&] { return handleOf(draft->take(kind, elements != nullptr ? elements->get() : nullptr)); });
 }
 
+ROWREX_EXPORT void surveyDraft(Draft* draft, ValueKind kind, uint32_t end) { draft->survey(kind, end); }
 ROWREX_EXPORT void forgetTexts(Draft* draft) { draft->forgetTexts(); }
 ROWREX_EXPORT void dropDraft(Draft* draft) { delete draft; }
 ROWREX_EXPORT void dropColumn(ColumnPtr* column) { delete column; }

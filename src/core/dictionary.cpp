@@ -7,12 +7,17 @@ namespace rowrex {
 uint64_t Dictionary::Hash::operator()(std::string_view text) const { return BytesHash()(text); }
 
 int32_t Dictionary::intern(std::string_view text) {
-  if (const auto found = codes_.find(text); found != codes_.end()) return found->second;
-  const Value stored = Value::ofText(text, storage_);
-  const auto code = static_cast<int32_t>(cells_.size());
-  cells_.push_back(stored.cell);
-  codes_.emplace(stored.text(), code);
-  return code;
+  const auto [entry, isNew] = codes_.try_emplace(text, static_cast<int32_t>(cells_.size()));
+  if (!isNew) return entry->second;
+  try {
+    const Value stored = Value::ofText(text, storage_);
+    cells_.push_back(stored.cell);
+    entry->first = stored.text();  // an equal key, which lasts
+  } catch (...) {
+    codes_.erase(entry);
+    throw;
+  }
+  return entry->second;
 }
 
 void Dictionary::reserve(size_t texts) {

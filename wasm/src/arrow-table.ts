@@ -56,10 +56,10 @@ export function isArrowTable(data: unknown): data is ArrowTable {
   return typeof table?.getChildAt === 'function' && Array.isArray(table.schema?.fields);
 }
 
-function typeOf(type: LibraryType, showsBigInts: boolean): ArrowType {
+function typeOf(type: LibraryType, showsBigInts: boolean, isDistinct = false): ArrowType {
   const inner = type.typeId === ArrowId.dictionary ? type.dictionary : type.children?.at(-1)?.type;
   const { typeId: id, unit, bitWidth, scale, listSize = type.stride } = type;
-  return { id, unit, bitWidth, scale, listSize, inner: inner && typeOf(inner, showsBigInts), showsBigInts };
+  return { id, unit, bitWidth, scale, listSize, inner: inner && typeOf(inner, showsBigInts, id === ArrowId.dictionary), isDistinct, showsBigInts };
 }
 
 function validityOf({ nullCount, nullBitmap, validity, offset = 0 }: LibraryChunk): Bits[] {

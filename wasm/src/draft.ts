@@ -13,6 +13,7 @@ export enum ValueKind {
   string,
   array,
   utf8,
+  distinctUtf8,
   picks,
 }
 
@@ -96,6 +97,11 @@ export class Draft {
 
   textLengths(count: number, range?: Range): Uint32Array {
     return this.#view(Uint32Array, Part.textLengths, count, range);
+  }
+
+  /** Lets the core look at the rows before `end`, which are final, while they are in the cache. Views stay valid. */
+  survey(kind: ValueKind, end: number): void {
+    this.module._surveyDraft(this.address, kind, end);
   }
 
   addTexts(bytes: number, isAscii: boolean): void {

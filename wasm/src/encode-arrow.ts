@@ -161,11 +161,12 @@ class ArrowEncoder {
     }
   }
 
-  #copyNumbers(cells: Int32Array | Float64Array): void {
-    this.#eachBlock(
-      ({ values }, firstRow, start, end) => cells.set((values as Int32Array).subarray(start, end), firstRow + start),
-      COPIED_AT_ONCE,
-    );
+  /** With a kind, the numbers are final. */
+  #copyNumbers(cells: Int32Array | Float64Array, kind?: ValueKind): void {
+    this.#eachBlock(({ values }, firstRow, start, end) => {
+      cells.set((values as Int32Array).subarray(start, end), firstRow + start);
+      if (kind !== undefined) this.draft.survey(kind, firstRow + end);
+    }, COPIED_AT_ONCE);
   }
 
   #copyInt64s(): BigInt64Array {
@@ -202,7 +203,7 @@ class ArrowEncoder {
         widen((values as Uint32Array).subarray(start), cells.subarray(firstRow + start, firstRow + end)),
       );
     } else {
-      this.#copyNumbers(this.draft.int32s(this.#rows));
+      this.#copyNumbers(this.draft.int32s(this.#rows), ValueKind.integer);
     }
     return this.#finish(ValueKind.integer);
   }
@@ -222,8 +223,9 @@ class ArrowEncoder {
 
   #floats(): ColumnHandle {
     const cells = this.draft.doubles(this.#rows);
-    this.#copyNumbers(cells);
-    if (this.#holds('Uint16Array'))
+    const areHalves = this.#holds('Uint16Array');
+    this.#copyNumbers(cells, areHalves ? undefined : ValueKind.number);
+    if (areHalves)
       inBlocks(cells.length, this.draft.pace, (start, end) =>
         cells.set(cells.subarray(start, end).map(halfFloat), start),
       );
@@ -278,7 +280,7 @@ class ArrowEncoder {
       bytes.set(part, next);
       next += part.length;
     }
-    if (!this.request) return this.#finish(ValueKind.utf8);
+    if (!this.request) return this.#finish(this.type.isDistinct ? ValueKind.distinctUtf8 : ValueKind.utf8);
     this.#writeNulls();
     return this.draft.finishTexts(ValueKind.utf8, this.request);
   }
@@ -326,16 +328,18 @@ class ArrowEncoder {
     return [inner, (chunk) => starts.get(chunk.inner?.[0]) as number];
   }
 
-  #picks(write: (picks: Int32Array, chunk: ArrowChunk) => void): ColumnHandle {
+  /** `write` gives the picks of a chunk's rows from `start` on, and is called in their order. */
+  #picks(write: (picks: Int32Array, chunk: ArrowChunk, start: number) => void): ColumnHandle {
     const [choices, startOf] = this.#inner();
     try {
       const picks = this.draft.int32s(this.#rows);
-      this.#eachChunk((chunk, firstRow) => {
-        const own = picks.subarray(firstRow, firstRow + chunk.length);
-        write(own, chunk);
-        const start = startOf(chunk);
-        if (start > 0) for (let row = 0; row < own.length; row++) own[row] = (own[row] as number) + start;
-      });
+      this.#eachBlock((chunk, firstRow, start, end) => {
+        const own = picks.subarray(firstRow + start, firstRow + end);
+        write(own, chunk, start);
+        const first = startOf(chunk);
+        if (first > 0) for (let row = 0; row < own.length; row++) own[row] = (own[row] as number) + first;
+        this.draft.survey(ValueKind.picks, firstRow + end);
+      }, COPIED_AT_ONCE);
       this.#writeNulls();
       return this.draft.finish(ValueKind.picks, choices);
     } finally {
@@ -344,20 +348,19 @@ class ArrowEncoder {
   }
 
   #dictionary(): ColumnHandle {
-    return this.#picks((picks, { values }) => {
-      inBlocks(
-        picks.length,
-        this.draft.pace,
-        (start, end) => picks.set(narrowed(values as Int32Array, start, end), start),
-        COPIED_AT_ONCE,
-      );
-    });
+    return this.#picks((picks, { values }, start) => picks.set(narrowed(values as Int32Array, start, start + picks.length)));
   }
 
   #runs(): ColumnHandle {
-    return this.#picks((picks, { offsets: ends = [] }) => {
-      for (let run = 0, row = 0; row < picks.length && run < ends.length; row = numberAt(ends, run++))
-        picks.fill(run, row, numberAt(ends, run));
+    let run = 0;
+    return this.#picks((picks, { offsets: ends = [] }, start) => {
+      if (start === 0) run = 0;
+      for (let row = 0; row < picks.length; ) {
+        const end = run < ends.length ? numberAt(ends, run) - start : picks.length;
+        picks.fill(run, row, Math.max(end, row));
+        row = Math.max(end, row);
+        if (end <= picks.length) run++;
+      }
     });
   }
 

@@ -81,6 +81,7 @@ class ColumnEncoder {
       else if (kind === ValueKind.date) this.#writeDates(block, draft.doubles(values.length, block));
       else if (kind === ValueKind.bigint) this.#writeBigInts(block, draft.int64s(values.length, block));
       else this.#writeBooleans(block, draft.int32s(values.length, block));
+      draft.survey(kind, block.end);
     });
     if (this.#anyNull) this.#writeNulls();
     return kind;
@@ -111,6 +112,7 @@ class ColumnEncoder {
       else if (kind === ValueKind.bigint) this.#writeBigInts(block, draft.int64s(rows, block));
       else if (name === 'Uint32Array') widen(part, draft.int64s(rows, block));
       else draft.int32s(rows, block).set(part);
+      draft.survey(kind, end);
     };
     inBlocks(rows, draft.pace, copy, COPIED_AT_ONCE);
     return kind;

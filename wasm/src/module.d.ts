@@ -142,6 +142,7 @@ export interface Module {
   _newDraft(): Address;
   _resizeDraft(draft: Address, part: number, size: number): Address;
   _addTexts(draft: Address, bytes: number, isAscii: number): Address;
+  _surveyDraft(draft: Address, kind: number, end: number): void;
   _forgetTexts(draft: Address): void;
   _finishDraft(draft: Address, kind: number, elements: Address): Address;
   finishDates(draft: Address, label: string): Address;

@@ -35,6 +35,8 @@ export interface ArrowType {
   listSize?: number;
   /** Of a list's elements, or of the values of a dictionary or of runs. */
   inner?: ArrowType;
+  /** Of the values of a dictionary, which are unlikely to repeat. */
+  isDistinct?: boolean;
   /** Whether the caller's library shows these integers as BigInts. */
   showsBigInts?: boolean;
 }

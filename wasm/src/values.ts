@@ -18,8 +18,8 @@ export interface Block {
 
 /** Few enough to stay in the processor's cache between two passes. */
 const BLOCK_ROWS = 1 << 12;
-/** For typed arrays. */
-export const COPIED_AT_ONCE = 1 << 18;
+/** The same, for typed arrays. */
+export const COPIED_AT_ONCE = 1 << 14;
 
 export function inBlocks(
   rows: number,
