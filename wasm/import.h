@@ -8,7 +8,19 @@ namespace rowrex::wasm {
 
 /// What the values in a draft stand for. An array's values are its lengths. Picks are rows of another column. UTF-8 is
 /// a text for each row, with its length in bytes.
-enum class ValueKind : uint8_t { Null, Boolean, Integer, Bigint, Number, Date, String, Array, Utf8, DistinctUtf8, Picks };
+enum class ValueKind : uint8_t {
+  Null,
+  Boolean,
+  Integer,
+  Bigint,
+  Number,
+  Date,
+  String,
+  Array,
+  Utf8,
+  DistinctUtf8,
+  Picks
+};
 
 /// A column on its way in. JavaScript writes straight into its buffers, each of which it must fill before the next
 /// call.

@@ -160,3 +160,14 @@ test('a result converts to Arrow, and back to the same result', async () => {
   const empty = apache.tableFromIPC(await toArrowIPC(engine.query('SELECT n, s FROM t WHERE n > 9', { t })));
   assert.deepEqual([empty.numRows, empty.schema.fields.map(String)], [0, ['n: Int64', 's: Utf8']]);
 });
+
+test('long dictionaries and runs keep their values, and a pick outside the dictionary is refused', () => {
+  const texts = Array.from({ length: 50_000 }, (_, row) => `text ${row < 16_384 ? row >> 12 : (row / 20_001) | 0}`);
+  for (const type of [f.dictionary(f.utf8()), f.runEndEncoded(f.int32(), f.utf8())])
+    assert.deepEqual(selectAll(f.tableFromArrays({ texts }, { types: { texts: type } })).toColumns(), { texts });
+  for (const pick of [-1, 4]) {
+    const t = f.tableFromArrays({ texts });
+    t.getChildAt(0).data[0].values[40_000] = pick;
+    assert.match(queryFailure('SELECT * FROM t', { t }).message, /outside its dictionary/);
+  }
+});

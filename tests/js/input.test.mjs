@@ -243,3 +243,46 @@ test('an exception from a getter arrives as the cause', () => {
   const t = [Object.defineProperty({}, 'x', { enumerable: true, get: () => assert.fail(cause) })];
   assert.equal(queryFailure('SELECT x FROM t', { t }).cause, cause);
 });
+
+test('what is no row is refused wherever it stands, even if it has the property', () => {
+  class Sized {
+    get size() {
+      return 2;
+    }
+  }
+  class Item {
+    size = 1;
+  }
+  for (const stray of [new Map(), new Sized()]) {
+    for (const place of [3, 1500]) {
+      const t = Array.from({ length: 2000 }, (_, row) => (row === place ? stray : { size: 1 }));
+      assert.match(
+        queryFailure('SELECT SUM(size) FROM t', { t }).message,
+        new RegExp(`at index ${place}, where a row`),
+      );
+    }
+  }
+  const kinds = [() => new Item(), () => ({ size: 1 }), () => Object.assign(Object.create(null), { size: 1 })];
+  for (const first of kinds.keys()) {
+    const t = Array.from({ length: 2000 }, (_, row) => kinds[(first + row) % 3]());
+    assert.deepEqual(rowsOf('SELECT SUM(size) FROM t', { t }), [[2000]]);
+  }
+});
+
+test('a column whose name has half of a surrogate pair is refused if it is read', () => {
+  const t = { 'a\uD800': [1, 2], b: [3, 4] };
+  assert.match(queryFailure('SELECT * FROM t', { t }).message, /name of column .* half of a surrogate pair/);
+  assert.deepEqual(rowsOf('SELECT b FROM t', { t }), [[3], [4]]);
+});
+
+test('one value out of order or NaN is noticed, wherever it is in a long column', () => {
+  for (const place of [1, 4095, 4096, 16_383, 16_384, 16_385, 19_999]) {
+    for (const Kind of [Int32Array, Float64Array, Array]) {
+      const x = Kind.from({ length: 20_000 }, (_, row) => (row === place ? -1 : row));
+      assert.deepEqual(rowsOf('SELECT x FROM t ORDER BY x LIMIT 2', { t: { x } }), [[-1], [0]]);
+      if (Kind === Int32Array) continue;
+      x[place] = Number.NaN;
+      assert.deepEqual(rowsOf('SELECT COUNT(x) FROM t', { t: { x } }), [[19_999]]);
+    }
+  }
+});

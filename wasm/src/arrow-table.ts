@@ -59,7 +59,16 @@ export function isArrowTable(data: unknown): data is ArrowTable {
 function typeOf(type: LibraryType, showsBigInts: boolean, isDistinct = false): ArrowType {
   const inner = type.typeId === ArrowId.dictionary ? type.dictionary : type.children?.at(-1)?.type;
   const { typeId: id, unit, bitWidth, scale, listSize = type.stride } = type;
-  return { id, unit, bitWidth, scale, listSize, inner: inner && typeOf(inner, showsBigInts, id === ArrowId.dictionary), isDistinct, showsBigInts };
+  return {
+    id,
+    unit,
+    bitWidth,
+    scale,
+    listSize,
+    inner: inner && typeOf(inner, showsBigInts, id === ArrowId.dictionary),
+    isDistinct,
+    showsBigInts,
+  };
 }
 
 function validityOf({ nullCount, nullBitmap, validity, offset = 0 }: LibraryChunk): Bits[] {

@@ -2,7 +2,7 @@
 
 import { isoTexts } from './iso-times.js';
 import type { ExportedColumn, NamedColumn } from './module.js';
-import { setProperty, writingSite } from './properties.js';
+import { writeProperties, writingSite } from './properties.js';
 import type { Row, TimeForm, Value } from './types.js';
 
 export type ResultColumn = Float64Array | BigInt64Array | Value[];
@@ -82,20 +82,24 @@ function blankRowsFor(columns: readonly NamedColumn[]): () => Row {
   return (latest as { make: () => Row }).make;
 }
 
-/** Returns a function that builds the row at an index. */
-export function rowBuilder(columns: readonly NamedColumn[]): (index: number) => Row {
+/** Few enough rows to stay in the processor's cache while each column is added. */
+export const ROWS_AT_ONCE = 256;
+
+/** Returns a function that builds the rows from `start` to `end`. */
+export function rowBuilder(columns: readonly NamedColumn[]): (start: number, end: number) => Row[] {
   const fields = columns.map((column) => {
-    const { name, values, chunks, lengths } = column;
+    const { name: key, values, chunks, lengths } = column;
     const texts = chunks && lengths && textsOf(chunks, lengths);
-    return { name, site: writingSite(name, values.length), texts, cells: texts ? values : decodeColumn(column) };
+    return { key, site: writingSite(key, values.length), cells: texts ? values : decodeColumn(column), texts };
   });
   const blankRow = blankRowsFor(columns);
-  return (index) => {
-    const row = blankRow();
-    for (let column = 0; column < fields.length; column++) {
-      const { name, site, texts, cells } = fields[column] as (typeof fields)[number];
-      setProperty(row, name, texts ? texts[cells[index] as number] : cells[index], site);
+  return (start, end) => {
+    const rows = new Array<Row>(end - start);
+    for (let from = 0; from < rows.length; from += ROWS_AT_ONCE) {
+      const to = Math.min(from + ROWS_AT_ONCE, rows.length);
+      for (let index = from; index < to; index++) rows[index] = blankRow();
+      for (const field of fields) writeProperties(field, rows, from, to, start);
     }
-    return row;
+    return rows;
   };
 }

@@ -348,7 +348,9 @@ class ArrowEncoder {
   }
 
   #dictionary(): ColumnHandle {
-    return this.#picks((picks, { values }, start) => picks.set(narrowed(values as Int32Array, start, start + picks.length)));
+    return this.#picks((picks, { values }, start) =>
+      picks.set(narrowed(values as Int32Array, start, start + picks.length)),
+    );
   }
 
   #runs(): ColumnHandle {

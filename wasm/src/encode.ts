@@ -7,6 +7,7 @@ import {
   type Block,
   COPIED_AT_ONCE,
   eachBlock,
+  Field,
   firstRowWith,
   inBlocks,
   type Pace,
@@ -49,6 +50,17 @@ export function asTexts(values: Values, numbersAreTimes: boolean, pace: Pace): u
   return texts;
 }
 
+/** Returns the index of the first value that is no number. A loop without calls compiles to better code. */
+function copyNumbers(values: Values, offset: number, from: number, cells: Float64Array): number {
+  const end = cells.length;
+  for (let index = from; index < end; index++) {
+    const value = values[offset + index];
+    if (typeof value !== 'number') return index;
+    cells[index] = value;
+  }
+  return end;
+}
+
 /** For the elements of arrays: the row of each, and how deep they lie. */
 interface Nesting {
   rowOf(index: number): number;
@@ -75,6 +87,15 @@ class ColumnEncoder {
     const kind = this.#findKind();
     const coder = kind === ValueKind.string ? coderOf() : undefined;
     if (kind === ValueKind.array) return kind;
+    if (kind === ValueKind.number && values instanceof Field) {
+      inBlocks(values.length, draft.pace, (start, end) => {
+        values.readNumbers(start, draft.doubles(values.length, { start, end }), (value, index) =>
+          this.#requireNull(value, index),
+        );
+        draft.survey(kind, end);
+      });
+      return kind;
+    }
     eachBlock(values, draft.pace, (block) => {
       if (coder) this.#writeTexts(block, coder);
       else if (kind === ValueKind.number) this.#writeNumbers(block, draft.doubles(values.length, block));
@@ -156,9 +177,10 @@ class ColumnEncoder {
 
   #writeNumbers({ values, offset, start }: Block, cells: Float64Array): void {
     for (let index = 0; index < cells.length; index++) {
-      const value = values[offset + index];
-      if (typeof value !== 'number') this.#requireNull(value, start + index);
-      cells[index] = typeof value === 'number' ? value : Number.NaN;
+      index = copyNumbers(values, offset, index, cells);
+      if (index === cells.length) break;
+      this.#requireNull(values[offset + index], start + index);
+      cells[index] = Number.NaN;
     }
   }
 

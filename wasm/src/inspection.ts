@@ -82,6 +82,6 @@ export function traceRequestOf({ partition, ...options }: TraceOptions): [Inspec
 }
 
 export function decodeTrace({ head, steps, keys }: ExportedTrace, reader: ResultReader): Trace {
-  const partition = rowBuilder(reader.read(keys).columns)(0);
+  const partition = rowBuilder(reader.read(keys).columns)(0, 1)[0];
   return { ...JSON.parse(head), partition, steps: JSON.parse(steps) };
 }

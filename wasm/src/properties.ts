@@ -20,34 +20,89 @@ function siteAllotter(): (key: string, rows: number) => number {
 export const readingSite = siteAllotter();
 export const writingSite = siteAllotter();
 
-export function getProperty(o: Properties, k: string, site: number): unknown {
-  // biome-ignore format: a table
-  switch (site) {
-    case 0: return o[k]; case 1: return o[k]; case 2: return o[k]; case 3: return o[k];
-    case 4: return o[k]; case 5: return o[k]; case 6: return o[k]; case 7: return o[k];
-    case 8: return o[k]; case 9: return o[k]; case 10: return o[k]; case 11: return o[k];
-    case 12: return o[k]; case 13: return o[k]; case 14: return o[k]; case 15: return o[k];
-    case 16: return o[k]; case 17: return o[k]; case 18: return o[k]; case 19: return o[k];
-    case 20: return o[k]; case 21: return o[k]; case 22: return o[k]; case 23: return o[k];
-    case 24: return o[k]; case 25: return o[k]; case 26: return o[k]; case 27: return o[k];
-    case 28: return o[k]; case 29: return o[k]; case 30: return o[k]; case 31: return o[k];
-    default: return o[k];
-  }
+/** A property of some objects. */
+export interface Reading {
+  objects: ArrayLike<unknown>;
+  key: string;
+  site: number;
+  /** Objects with another constructor are not read. */
+  maker: unknown;
 }
 
-// biome-ignore-start lint/suspicious/noAssignInExpressions: it keeps the table short
-export function setProperty(o: Properties, k: string, v: unknown, site: number): unknown {
-  // biome-ignore format: a table
-  switch (site) {
-    case 0: return o[k] = v; case 1: return o[k] = v; case 2: return o[k] = v; case 3: return o[k] = v;
-    case 4: return o[k] = v; case 5: return o[k] = v; case 6: return o[k] = v; case 7: return o[k] = v;
-    case 8: return o[k] = v; case 9: return o[k] = v; case 10: return o[k] = v; case 11: return o[k] = v;
-    case 12: return o[k] = v; case 13: return o[k] = v; case 14: return o[k] = v; case 15: return o[k] = v;
-    case 16: return o[k] = v; case 17: return o[k] = v; case 18: return o[k] = v; case 19: return o[k] = v;
-    case 20: return o[k] = v; case 21: return o[k] = v; case 22: return o[k] = v; case 23: return o[k] = v;
-    case 24: return o[k] = v; case 25: return o[k] = v; case 26: return o[k] = v; case 27: return o[k] = v;
-    case 28: return o[k] = v; case 29: return o[k] = v; case 30: return o[k] = v; case 31: return o[k] = v;
-    default: return o[k] = v;
+/**
+ * Reads the objects from `from` to `end` into `numbers`, or else `values`, at their indexes plus `shift`. Returns the index
+ * of the first that gave no such thing. The loop has no calls, and so compiles to better code.
+ */
+export function readProperties(
+  { objects, key: k, site, maker: m }: Reading,
+  from: number,
+  end: number,
+  shift: number,
+  values: unknown[] | undefined,
+  numbers: Float64Array | undefined,
+): number {
+  for (let index = from; index < end; index++) {
+    const o = objects[index] as Properties | null | undefined;
+    if (o === null || o === undefined) return index;
+    let v: unknown;
+    // biome-ignore format: a table
+    switch (site) {
+      case 0: if (o.constructor === m) v = o[k]; break; case 1: if (o.constructor === m) v = o[k]; break;
+      case 2: if (o.constructor === m) v = o[k]; break; case 3: if (o.constructor === m) v = o[k]; break;
+      case 4: if (o.constructor === m) v = o[k]; break; case 5: if (o.constructor === m) v = o[k]; break;
+      case 6: if (o.constructor === m) v = o[k]; break; case 7: if (o.constructor === m) v = o[k]; break;
+      case 8: if (o.constructor === m) v = o[k]; break; case 9: if (o.constructor === m) v = o[k]; break;
+      case 10: if (o.constructor === m) v = o[k]; break; case 11: if (o.constructor === m) v = o[k]; break;
+      case 12: if (o.constructor === m) v = o[k]; break; case 13: if (o.constructor === m) v = o[k]; break;
+      case 14: if (o.constructor === m) v = o[k]; break; case 15: if (o.constructor === m) v = o[k]; break;
+      case 16: if (o.constructor === m) v = o[k]; break; case 17: if (o.constructor === m) v = o[k]; break;
+      case 18: if (o.constructor === m) v = o[k]; break; case 19: if (o.constructor === m) v = o[k]; break;
+      case 20: if (o.constructor === m) v = o[k]; break; case 21: if (o.constructor === m) v = o[k]; break;
+      case 22: if (o.constructor === m) v = o[k]; break; case 23: if (o.constructor === m) v = o[k]; break;
+      case 24: if (o.constructor === m) v = o[k]; break; case 25: if (o.constructor === m) v = o[k]; break;
+      case 26: if (o.constructor === m) v = o[k]; break; case 27: if (o.constructor === m) v = o[k]; break;
+      case 28: if (o.constructor === m) v = o[k]; break; case 29: if (o.constructor === m) v = o[k]; break;
+      case 30: if (o.constructor === m) v = o[k]; break; case 31: if (o.constructor === m) v = o[k]; break;
+      default: if (o.constructor === m) v = o[k];
+    }
+    if (numbers !== undefined && typeof v === 'number') numbers[index + shift] = v;
+    else if (values !== undefined && v !== undefined) values[index + shift] = v;
+    else return index;
+  }
+  return end;
+}
+
+/** A column that becomes a property of some objects. */
+export interface Writing {
+  key: string;
+  site: number;
+  cells: ArrayLike<unknown>;
+  /** If given, the cells are indexes into this. */
+  texts: unknown[] | undefined;
+}
+
+/** Gives the objects from `from` to `end` the cells at their indexes plus `shift`. */
+export function writeProperties(
+  { key: k, site, cells, texts }: Writing,
+  objects: Properties[],
+  from: number,
+  end: number,
+  shift: number,
+): void {
+  for (let index = from; index < end; index++) {
+    const o = objects[index] as Properties;
+    const v = texts !== undefined ? texts[cells[index + shift] as number] : cells[index + shift];
+    // biome-ignore format: a table
+    switch (site) {
+      case 0: o[k] = v; break; case 1: o[k] = v; break; case 2: o[k] = v; break; case 3: o[k] = v; break;
+      case 4: o[k] = v; break; case 5: o[k] = v; break; case 6: o[k] = v; break; case 7: o[k] = v; break;
+      case 8: o[k] = v; break; case 9: o[k] = v; break; case 10: o[k] = v; break; case 11: o[k] = v; break;
+      case 12: o[k] = v; break; case 13: o[k] = v; break; case 14: o[k] = v; break; case 15: o[k] = v; break;
+      case 16: o[k] = v; break; case 17: o[k] = v; break; case 18: o[k] = v; break; case 19: o[k] = v; break;
+      case 20: o[k] = v; break; case 21: o[k] = v; break; case 22: o[k] = v; break; case 23: o[k] = v; break;
+      case 24: o[k] = v; break; case 25: o[k] = v; break; case 26: o[k] = v; break; case 27: o[k] = v; break;
+      case 28: o[k] = v; break; case 29: o[k] = v; break; case 30: o[k] = v; break; case 31: o[k] = v; break;
+      default: o[k] = v;
+    }
   }
 }
-// biome-ignore-end lint/suspicious/noAssignInExpressions: it keeps the table short

@@ -1,4 +1,4 @@
-import { decodeColumn, type ResultColumn, rowBuilder } from './decode.js';
+import { decodeColumn, type ResultColumn, ROWS_AT_ONCE, rowBuilder } from './decode.js';
 import { inputError, RowrexError } from './errors.js';
 import type { ExportedResult, MatchLog } from './module.js';
 import { checkOptions, type Rules } from './options.js';
@@ -19,7 +19,7 @@ function matchesOf(log: MatchLog): Match[] {
       message: 'the matches overlap into too many rows to list',
     });
   }
-  const partitionAt = rowBuilder(log.partitionKeys);
+  const partitionsIn = rowBuilder(log.partitionKeys);
   let partitionIndex = -1;
   let nextEntry = 0;
   let leftInRun = 0;
@@ -27,7 +27,8 @@ function matchesOf(log: MatchLog): Match[] {
   return Array.from(log.starts, (start, index) => {
     if (log.firstMatches[partitionIndex + 1] === index) partitionIndex++;
     const matchNumber = index - (log.firstMatches[partitionIndex] as number) + 1;
-    const match: Match = { partition: partitionAt(partitionIndex), matchNumber, rows: [], labels: [] };
+    const partition = partitionsIn(partitionIndex, partitionIndex + 1)[0] as Row;
+    const match: Match = { partition, matchNumber, rows: [], labels: [] };
     for (let row = start; row < start + (log.lengths[index] as number); row++, leftInRun--) {
       if (leftInRun === 0) {
         const entry = log.labels[nextEntry++] as number;
@@ -64,10 +65,7 @@ export class Result<R = Row> implements Iterable<R> {
 
   /** An object for each row. */
   toArray(): R[] {
-    const rowAt = rowBuilder(this.#exported.columns);
-    const rows = new Array<R>(this.numRows);
-    for (let index = 0; index < rows.length; index++) rows[index] = rowAt(index) as R;
-    return rows;
+    return rowBuilder(this.#exported.columns)(0, this.numRows) as R[];
   }
 
   /** The columns by name: typed arrays for numbers without NULLs, else arrays. The typed arrays are the result's own. */
@@ -95,7 +93,8 @@ export class Result<R = Row> implements Iterable<R> {
   }
 
   *[Symbol.iterator](): Iterator<R> {
-    const rowAt = rowBuilder(this.#exported.columns);
-    for (let index = 0; index < this.numRows; index++) yield rowAt(index) as R;
+    const rowsIn = rowBuilder(this.#exported.columns);
+    for (let start = 0; start < this.numRows; start += ROWS_AT_ONCE)
+      yield* rowsIn(start, Math.min(start + ROWS_AT_ONCE, this.numRows)) as R[];
   }
 }

@@ -1,5 +1,5 @@
 // A column of JavaScript values, and how it is read: a block at a time, with a look at the clock in between.
-import { getProperty, readingSite } from './properties.js';
+import { type Reading, readingSite, readProperties } from './properties.js';
 
 /** A `PackedColumn` or a {@link Field} is one too, but has only its length to show. */
 export type Values = ArrayLike<unknown>;
@@ -45,8 +45,8 @@ export class Field implements Values {
   constructor(
     private readonly objects: Values,
     private readonly key: string,
-    /** Gets the index of each object that lacks it, and of what is no object. */
-    private readonly onAbsent?: (index: number) => void,
+    /** Gets the index of each object that lacks it or is of another class than the first, and of what is no object. */
+    private readonly check?: (index: number) => void,
   ) {
     this.length = objects.length;
     this.#isInherited = key in Object.prototype;
@@ -58,14 +58,36 @@ export class Field implements Values {
   }
 
   read(start: number, end: number, into: unknown[], offset: number): void {
-    const { objects, key, onAbsent } = this;
-    const site = readingSite(key, objects.length);
+    const reading = this.#reading();
     for (let index = start; index < end; index++) {
-      const object = objects[index];
-      const value = this.#mayBeIn(object) ? getProperty(object, key, site) : undefined;
-      if (value === undefined) onAbsent?.(index);
-      into[offset + index - start] = value;
+      index = readProperties(reading, index, end, offset - start, into, undefined);
+      if (index < end) into[offset + index - start] = this.#unusual(index);
     }
+  }
+
+  /** Fills `into` with the rows from `start` on. What is no number goes to `onOther`, and becomes NaN. */
+  readNumbers(start: number, into: Float64Array, onOther: (value: unknown, index: number) => void): void {
+    const reading = this.#reading();
+    for (let index = start, end = start + into.length; index < end; index++) {
+      index = readProperties(reading, index, end, -start, undefined, into);
+      if (index === end) break;
+      const value = this.#unusual(index);
+      if (typeof value !== 'number') onOther(value, index);
+      into[index - start] = typeof value === 'number' ? value : Number.NaN;
+    }
+  }
+
+  #reading(): Reading {
+    const { objects, key } = this;
+    const first = objects[0];
+    // No object has a Field for its constructor, so each is then asked whether the key is its own.
+    const maker = this.#isInherited ? this : isObject(first) ? first.constructor : Object;
+    return { objects, key, site: readingSite(key, objects.length), maker };
+  }
+
+  #unusual(index: number): unknown {
+    this.check?.(index);
+    return this.valueAt(index);
   }
 
   #mayBeIn(object: unknown): object is Record<string, unknown> {
