@@ -92,10 +92,16 @@ std::optional<Groups> groupsOfOrderedCodes(const Column& column) {
     const RowId end = std::min(begin + kBlock, column.size());
     uint32_t highest = 0;
     for (RowId row = begin; row < end; ++row) highest = std::max(highest, ofRow[row] = codes[row] - 1);
-    for (RowId row = begin; highest >= groups.count(); ++row) {
-      if (ofRow[row] > groups.count()) return std::nullopt;
-      if (ofRow[row] == groups.count()) groups.firstRows.push_back(row);
+    uint32_t count = groups.count();
+    if (highest < count) continue;
+    groups.firstRows.reserve(count + kBlock);
+    RowId* firstRows = groups.firstRows.data();
+    for (RowId row = begin; row < end; ++row) {
+      if (ofRow[row] > count) return std::nullopt;
+      firstRows[count] = row;
+      count += ofRow[row] == count ? 1 : 0;
     }
+    groups.firstRows.resize(count);
   }
   return groups;
 }

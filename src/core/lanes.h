@@ -28,6 +28,18 @@ template <uint32_t kBit>
 #endif
 }
 
+/// A bit for each of the kLanes bytes from here on that is not zero.
+[[gnu::always_inline]] inline uint32_t lanesNotZero(const void* bytes) {
+#ifdef __wasm_simd128__
+  return wasm_i8x16_bitmask(wasm_i8x16_eq(wasm_v128_load(bytes), wasm_i8x16_splat(0))) ^ UINT16_MAX;
+#else
+  uint32_t found = 0;
+  for (uint32_t lane = 0; lane < kLanes; ++lane)
+    found |= (static_cast<const uint8_t*>(bytes)[lane] != 0 ? 1U : 0U) << lane;
+  return found;
+#endif
+}
+
 /// A bit for each of the kLanes 16-bit values from here on, set if its bits under `mask` are `wanted`.
 [[gnu::always_inline]] inline uint32_t lanesWhere(const void* values, uint16_t mask, uint16_t wanted) {
 #ifdef __wasm_simd128__

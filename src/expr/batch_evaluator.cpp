@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+#include "core/lanes.h"
+
 namespace rowrex {
 namespace {
 
@@ -28,11 +30,13 @@ bool allValid(const State* states, size_t count) {
 
 template <class T>
 void zeroNulls(T* __restrict cells, const State* states, size_t count) {
-  constexpr size_t kStride = 16;  // NULLs are usually rare
-  for (size_t begin = 0; begin < count; begin += kStride) {
-    if (begin + kStride <= count && allValid(states + begin, kStride)) continue;
-    for (size_t i = begin; i < std::min(begin + kStride, count); ++i) cells[i] &= static_cast<T>(states[i]) - 1;
+  constexpr uint32_t kStride = 32;  // NULLs are usually rare
+  size_t begin = 0;
+  for (; begin + kStride <= count; begin += kStride) {
+    uint32_t nulls = lanesNotZero(states + begin) | lanesNotZero(states + begin + kLanes) << kLanes;
+    for (; nulls != 0; nulls &= nulls - 1) cells[begin + std::countr_zero(nulls)] = 0;
   }
+  for (size_t i = begin; i < count; ++i) cells[i] &= static_cast<T>(states[i]) - 1;
 }
 
 /// The rows of a batch whose shifted rows exist.

@@ -213,7 +213,8 @@ void Measurer::aggregate(const MatchValue& value, Gathered& gathered, const Matc
   const VectorSet inputs(value.aggregate.inputs, rowsToAggregate(value, track, batch), context_);
   Accumulator& accumulator = *gathered.accumulator;
   Arena arena;
-  Value result;
+  Cell cell = 0;
+  State state = State::Null;
   uint32_t current = UINT32_MAX;
   uint32_t added = 0;
   for (const MeasurePoint point : points) {
@@ -227,10 +228,13 @@ void Measurer::aggregate(const MatchValue& value, Gathered& gathered, const Matc
     if (isNewMatch || added < end) {
       accumulator.add(inputs.data(), std::exchange(added, end), end);
       arena.clear();
-      result = accumulator.result(arena);
+      // Field by field, since a wider move stalls on fields that were only just written.
+      const Value result = accumulator.result(arena);
+      cell = result.cell;
+      state = result.state;
     }
     if (value.aggregate.type.isIndirect()) context_.spend(match.length);
-    gathered.results->append(result);
+    [[clang::always_inline]] gathered.results->append({cell, state});
   }
   accumulator.clear();  // while the inputs that it points to still exist
 }

@@ -2,7 +2,7 @@
 // satisfy several variables, so the DFA's alphabet is masks, not variables. With a few variables the mask is the
 // symbol; with more, the masks that occur are numbered.
 //
-// The mask is itself an expression, `bit(A's condition, 1) | bit(B's condition, 2) | …`, so the batch evaluator gives
+// The mask is itself an expression, `bit(bit(0, A's condition, 1), B's condition, 2)`, so the batch evaluator gives
 // it SIMD, and turns all conditions on one text column into a single table look-up. If that
 // column is all that they read, and it has few texts, even the look-up is spared: its codes are the symbols.
 #include "match/row_symbols.h"
@@ -22,32 +22,36 @@ constexpr uint32_t kMostCodes = 64;
 constexpr uint32_t kStageBits = 32;
 constexpr Cell kFailedBit = Cell{1} << 62;
 
-Value bitIfTrue(Value condition, Value bit) {
-  return Value::ofInteger(condition.isFailed() ? bit.cell | kFailedBit : -condition.cell & bit.cell);
+Value withBitIfTrue(Value mask, Value condition, Value bit) {
+  return Value::ofInteger(mask.cell | (condition.isFailed() ? bit.cell | kFailedBit : -condition.cell & bit.cell));
 }
 
 /// The mask of NULL is that of false, and NULL's cell is zero, so the states need no look.
-bool bitIfTrueKernel(const KernelCall& call) {
-  const std::array<Vector, 2> arguments{{{call.arguments[0].cells}, {call.arguments[1].cells}}};
+bool withBitIfTrueKernel(const KernelCall& call) {
+  const Cell* masks = call.arguments[0].cells;
+  const Cell* conditions = call.arguments[1].cells;
+  const Value bit = Value::ofInteger(call.arguments[2].cells[0]);
+  Cell* __restrict cells = call.cells;
+  for (size_t i = 0, count = call.count; i < count; ++i)
+    cells[i] = withBitIfTrue(Value::ofInteger(masks[i]), Value::ofInteger(conditions[i]), bit).cell;
   if (call.states != nullptr) std::fill_n(call.states, call.count, State::Valid);
-  return valueBody<bitIfTrue>(Body::Sees::Failures).kernel({arguments.data(), call.count, call.cells, nullptr});
+  return true;
 }
 
 int64_t bitOr(int64_t a, int64_t b) { return a | b; }
 
 const Expr* maskOf(ExprBuilder& builder, std::span<const Expr* const> conditions) {
-  Body bit = valueBody<bitIfTrue>(Body::Sees::Failures);
-  bit.kernel = bitIfTrueKernel;
-  const auto merge = [&](const Expr* mask, const Expr* more) {
-    return mask != nullptr ? builder.call("|", strictBody<bitOr>(), Kind::Bigint, {mask, more}, {}) : more;
-  };
+  const Body withBit{[](const Call& call) { return withBitIfTrue(call[0], call[1], call[2]); }, Body::Sees::Failures,
+                     withBitIfTrueKernel};
+  const Expr* none = builder.integer(0);
   std::map<std::pair<Expr::Reads, ColumnId>, const Expr*> byColumn;
   for (size_t i = 0; i < conditions.size(); ++i) {
-    const Expr*& mask = byColumn[{conditions[i]->reads, conditions[i]->column}];
-    mask = merge(mask, builder.call("bit", bit, Kind::Bigint, {conditions[i], builder.integer(Cell{1} << i)}, {}));
+    const Expr*& mask = byColumn.try_emplace({conditions[i]->reads, conditions[i]->column}, none).first->second;
+    mask = builder.call("bit", withBit, Kind::Bigint, {mask, conditions[i], builder.integer(Cell{1} << i)}, {});
   }
   const Expr* mask = nullptr;
-  for (const auto& [column, part] : byColumn) mask = merge(mask, part);
+  for (const auto& [column, part] : byColumn)
+    mask = mask != nullptr ? builder.call("|", strictBody<bitOr>(), Kind::Bigint, {mask, part}, {}) : part;
   return mask;
 }
 
@@ -130,17 +134,20 @@ void RowSymbols::compute(std::span<Symbol> all) {
     stage.evaluator->forEachBatch([&, mark = arena_.mark()](RowId begin, uint32_t count, const Vector& masks) {
       Symbol* __restrict symbols = &all[begin];
       Cell merged = 0;
-      for (uint32_t i = 0; i < count; ++i) merged |= masks.cells[i];
-      anyFailed_ = anyFailed_ || (merged & kFailedBit) != 0;
       if (masksAreSymbols_) {
-        for (uint32_t i = 0; i < count; ++i) symbols[i] = static_cast<Symbol>(masks.cells[i]);
+        for (uint32_t i = 0; i < count; ++i) {
+          merged |= masks.cells[i];
+          symbols[i] = static_cast<Symbol>(masks.cells[i]);
+        }
       } else {
         for (uint32_t i = 0; i < count; ++i) {
+          merged |= masks.cells[i];
           const auto place =
               stage.pairs.insert(uint64_t{symbols[i]} << kStageBits | static_cast<uint32_t>(masks.cells[i])).first;
           symbols[i] = place - stage.pairs.begin();
         }
       }
+      anyFailed_ = anyFailed_ || (merged & kFailedBit) != 0;
       arena_.rewind(mark);
     });
   }
