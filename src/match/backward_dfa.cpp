@@ -69,10 +69,10 @@ RowId BackwardDfa::scan(RowRange rows, DfaState after, DfaState* states, bool ma
 
 /// As more rows are seen, a position can only cease to be viable or open. So a row's state changes a bounded number of
 /// times, and all passes together are linear in the rows.
-bool BackwardDfa::rescan(RowRange rows, RowId scannedEnd, DfaState* states) {
+bool BackwardDfa::rescan(RowId begin, RowId scannedEnd, RowId end, DfaState* states) {
   const Symbol* symbols = symbols_.data();
   DfaState after = unseen();
-  for (RowId row = rows.end; row-- > rows.begin;) {
+  for (RowId row = end; row-- > begin;) {
     DfaState state = table_[after + std::min(symbols[row], symbolSlots_)];
     if (state == kUnknown) [[unlikely]] {
       if (isFull()) return false;
@@ -84,8 +84,8 @@ bool BackwardDfa::rescan(RowRange rows, RowId scannedEnd, DfaState* states) {
   return true;
 }
 
-/// Each look-up has to wait for the one before, so four stretches of rows are read side by side. All but the last start
-/// from a guess, and are mended until the true states meet the guessed ones, which for most patterns is at once.
+/// Each look-up has to wait for the one before, so four stretches of rows are read side by side. All but the last
+/// start from a guess, and are mended until the true states meet the guessed ones, which for most patterns is at once.
 RowId BackwardDfa::followKnown(RowRange rows, DfaState after, DfaState* states) const {
   const Symbol* symbols = symbols_.data();
   const auto next = [table = table_.data(), slots = symbolSlots_](DfaState state, Symbol symbol) {

@@ -43,7 +43,7 @@ class BackwardDfa {
 
   /// Like `scan` from `unseen()`, where the rows before `scannedEnd` have states already. It stops at the first of
   /// those that stays the same, or returns false at a transition that the cache has no room for.
-  bool rescan(RowRange rows, RowId scannedEnd, DfaState* states);
+  bool rescan(RowId begin, RowId scannedEnd, RowId end, DfaState* states);
   bool isOpen(DfaState state, PositionId start) const { return (table_[state + openSlot_] >> start & 1) != 0; }
   bool isOpenAfter(DfaState state, PositionId taken) const {
     return setContains(setOf(state).data() + positionWords_, taken);

@@ -5,10 +5,9 @@
 
 namespace rowrex {
 
-void Deadlines::enterPartition(RowRange partition) {
-  partition_ = partition;
-  hint_ = partition.begin;
-  limits_.clear();
+Tick Deadlines::deadlineOf(RowId start) const {
+  const Value key = (*keys_)[start];
+  return key.isNull() ? kBeforeAll : within_.timeline.after(key, within_.bound);
 }
 
 RowId Deadlines::limitOf(RowId start) {

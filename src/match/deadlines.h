@@ -9,15 +9,16 @@ class Deadlines {
  public:
   Deadlines(const Within& within, const Relation& input) : within_(within), keys_(input.column(within.key)) {}
 
-  void enterPartition(RowRange partition);
+  void enterPartition(RowRange partition) {
+    partition_ = partition;
+    hint_ = partition.begin;
+    limits_.clear();
+  }
 
   /// The first row that a match from this start cannot take, or the partition's end.
   RowId limitOf(RowId start);
   /// The last tick that such a match can take.
-  Tick deadlineOf(RowId start) const {
-    const Value key = (*keys_)[start];
-    return key.isNull() ? kBeforeAll : within_.timeline.after(key, within_.bound);
-  }
+  Tick deadlineOf(RowId start) const;
   /// The latest tick of any row that is not NULL.
   Tick latest() const;
 

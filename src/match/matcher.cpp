@@ -19,7 +19,10 @@ namespace {
 struct Density {
   Density(const Matcher::Cursor& cursor, const MatchBatch& batch)
       : row(cursor.row), work(batch.matches.size() * 12 + batch.labels.size()) {}
-  bool isHighSince(Density before) const { return work - before.work > (row - before.row) / 2; }
+  /// A few rows' density varies, so it has to fall well below the mark to count as low again.
+  bool isHighSince(Density before, bool wasHigh) const {
+    return work - before.work > (row - before.row) / (wasHigh ? 8 : 2);
+  }
 
   RowId row;
   uint32_t work;
@@ -106,13 +109,6 @@ void Matcher::enterPartition(RowRange partition) {
   partition_ = partition;
   viability_.scanPartition(partition, false);
   if (deadlines_) deadlines_->enterPartition(partition);
-}
-
-std::optional<Tick> Matcher::deadlineOf(RowId start) const {
-  if (!deadlines_) return std::nullopt;
-  // Time runs along the first sort key, so only a row closes a window on another column.
-  const Tick deadline = clause_.within && clause_.within->isSorted ? deadlines_->deadlineOf(start) : kAfterAll;
-  return deadline >= time_ ? std::optional(deadline) : std::nullopt;
 }
 
 RowId Matcher::nextCandidate(RowId row) {
@@ -276,7 +272,7 @@ void Matcher::tileWhileDense(Cursor& cursor, MatchBatch& batch) {
   while (isDense_ && !batch.isFull() && job.block.rows.end - cursor.row >= kFewestTiledRows) {
     const Density before(cursor, batch);
     if (!tile(job, cursor.row, cursor.matchNumber, batch)) return;
-    isDense_ = Density(cursor, batch).isHighSince(before);
+    isDense_ = Density(cursor, batch).isHighSince(before, isDense_);
   }
 }
 
@@ -309,7 +305,7 @@ bool Matcher::findMatchesInBlock(Cursor& cursor, MatchBatch& batch) {
   batch.matches.resize(matchCount);
   cursor.row = row;
   cursor.matchNumber = number;
-  if (row - before.row >= kFewestTiledRows) isDense_ = Density(cursor, batch).isHighSince(before);
+  if (row - before.row >= kFewestTiledRows) isDense_ = Density(cursor, batch).isHighSince(before, isDense_);
   return waits || row == partition.end;
 }
 

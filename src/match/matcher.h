@@ -68,26 +68,39 @@ class Matcher {
   void noteArrival() {
     if (quick_) quick_->locateColumns();
   }
-  /// Enters a partition that the search has been in before, up to the cursor's row. `time` is the stream's. Returns
-  /// false if the start at that row plainly still has to wait.
-  [[gnu::always_inline]] bool reenterPartition(RowRange partition, RowId row, Viability::Scan& scan, bool mayGrow,
-                                               Tick time) {
+  /// Whether the start at a row of a growing partition plainly still has to wait, given that its window is open.
+  [[gnu::always_inline]] bool stillWaits(const RowRange& partition, RowId row, Viability::Scan& scan,
+                                         QuickSearch::Tip& tip) {
+    if (backtracks())
+      return tip.edge != nullptr && !symbols_.anyFailed() && quick_->extend(tip, row, partition, symbols_);
+    viability_.rescan({row, partition.end}, scan, true);
+    return viability_.isOpen(row, PositionAutomaton::start(row == partition.begin));
+  }
+  /// Enters a partition that the search has been in before, up to the cursor's row. `time` is the stream's.
+  [[gnu::always_inline]] void reenterPartition(const RowRange& partition, RowId row, Viability::Scan& scan,
+                                               bool mayGrow, Tick time) {
     viability_.rescan({row, partition.end}, scan, mayGrow);
-    if (mayGrow && !usesWorkspace() && viability_.isOpen(row, PositionAutomaton::start(row == partition.begin)))
-      return false;
     partition_ = partition;
     mayGrow_ = mayGrow;
     time_ = time;
     if (deadlines_) deadlines_->enterPartition(partition);
     if (backtracks()) effort_.restart(partition.size());
-    return true;
+  }
+  /// Must follow each search of a partition.
+  void leavePartition(QuickSearch::Tip& tip) {
+    if (quick_) quick_->takeTip(tip);
   }
   bool usesWorkspace() const { return backtracks() || deadlines_; }
   std::unique_ptr<Workspace> makeWorkspace() const;
   /// The one in use, which a partition may swap for its own.
   std::unique_ptr<Workspace>& workspace() { return workspace_; }
   /// The time after which the search can get past this start without further rows, if it has not passed yet.
-  std::optional<Tick> deadlineOf(RowId start) const;
+  [[gnu::always_inline]] std::optional<Tick> deadlineOf(RowId start) const {
+    if (!deadlines_) return std::nullopt;
+    // Time runs along the first sort key, so only a row closes a window on another column.
+    const Tick deadline = clause_.within && clause_.within->isSorted ? deadlines_->deadlineOf(start) : kAfterAll;
+    return deadline >= time_ ? std::optional(deadline) : std::nullopt;
+  }
 
  private:
   struct Walker;

@@ -1,6 +1,8 @@
 // In WebAssembly a call costs several times what a comparison does, and forces a loop's variables out of their
-// registers. So this is the backtracker's walk without anything that needs one: no evaluator, no memo, no observer, and
-// nothing kept of an attempt that waits for more rows.
+// registers. So this is the backtracker's walk without anything that needs one: no evaluator, no memo and no observer.
+//
+// In a stream, most pushes only lengthen the path of an attempt that waits. So just the tip of that path is kept, and
+// the attempt is made again when the tip can go no further.
 #include "match/quick_search.h"
 
 namespace rowrex {
@@ -9,7 +11,7 @@ namespace {
 constexpr size_t kMostEdges = 1 << 14;
 constexpr uint32_t kMostChanges = 1 << 20;
 constexpr uint32_t kStepsBetweenChecks = 1024;
-/// An attempt that waits is made again whenever its partition gets rows.
+/// An attempt that waits may be made again whenever its partition gets rows.
 constexpr uint32_t kMostRepeatedSteps = 128;
 
 }  // namespace
@@ -21,7 +23,7 @@ std::unique_ptr<QuickSearch> QuickSearch::make(const MatchClause& clause, const 
   auto search = std::make_unique<QuickSearch>(clause, input, viability, effort);
   if (!search->tests_.coverAll()) return nullptr;
   search->listEdges();
-  search->mostSteps_ = kMostChanges / (search->tests_.mostChanges() + 1);
+  search->mostSteps_ = kMostChanges / (search->tests_.kept().size() + 1);
   return search;
 }
 
@@ -50,7 +52,7 @@ std::optional<Outcome> QuickSearch::walk(Attempt& attempt, bool movesOn, Buffer<
   const RowId lastEnd = std::min(attempt.limit, block.rows.end);
   const uint32_t mostRows = std::min<uint32_t>(patience, lastEnd - attempt.start);
   path_.reserve(mostRows);
-  changes_.reserve((mostRows + 1) * tests_.mostChanges());
+  changes_.reserve((mostRows + 1) * tests_.kept().size());
   tests_.clear();
 
   const uint32_t* sets = block.dfa->nearSets();
@@ -108,8 +110,45 @@ std::optional<Outcome> QuickSearch::walk(Attempt& attempt, bool movesOn, Buffer<
     std::transform(path_.data(), top, labels.extend(top - path_.data()),
                    [](const Edge* taken) { return taken->label; });
   effort_.spend(spent + (patience - left) + (top - path_.data()));
-  if (outcome && outcome != Outcome::Undecided) effort_.endAttempt(0, false);
+  if (outcome == Outcome::Undecided) {
+    tipEdge_ = edge;
+    tipRows_ = row - attempt.start;
+  } else if (outcome) {
+    effort_.endAttempt(0, false);
+  }
   return outcome;
+}
+
+void QuickSearch::takeTip(Tip& tip) {
+  tip.edge = std::exchange(tipEdge_, nullptr);
+  tip.rowsTaken = tipRows_;
+  if (tests_.kept().size() > tip.registers.size()) tip.edge = nullptr;
+  if (tip.edge == nullptr) return;
+  for (double* saved = tip.registers.data(); const QuickTests::Change& kept : tests_.kept()) *saved++ = *kept.place;
+}
+
+bool QuickSearch::extend(Tip& tip, RowId start, const RowRange& visible, RowSymbols& symbols) {
+  using Verdict = QuickTests::Verdict;
+  const Edge* edge = std::exchange(tip.edge, nullptr);
+  for (const double* saved = tip.registers.data(); const QuickTests::Change& kept : tests_.kept())
+    *kept.place = *saved++;
+  for (RowId row = start + tip.rowsTaken; row < visible.end; ++row, edge = edge->onward) {
+    const SetWord* allowed = symbols.positionsAllowedBy(symbols.data()[row]);
+    for (;; ++edge) {
+      if (edge->onward == nullptr) return false;
+      if (!setContains(allowed, edge->onward->from)) continue;
+      QuickTests::Change* changes = changes_.data();
+      const Verdict verdict =
+          edge->steps != nullptr ? QuickTests::run(edge->steps, row, visible, changes) : Verdict::True;
+      if (verdict == Verdict::Unknown) return false;
+      if (verdict == Verdict::True) break;
+    }
+  }
+  if (!automaton_[edge->from].canGoOn) return false;
+  tipEdge_ = edge;
+  tipRows_ = visible.end - start;
+  [[clang::always_inline]] takeTip(tip);
+  return true;
 }
 
 }  // namespace rowrex

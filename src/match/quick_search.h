@@ -9,6 +9,8 @@ namespace rowrex {
 
 /// Backtracks through short attempts whose conditions are all quick tests, and leaves the others to the Backtracker.
 class QuickSearch {
+  struct Edge;
+
  public:
   /// Null for a clause that it does not suit.
   static std::unique_ptr<QuickSearch> make(const MatchClause& clause, const Relation& input, Viability& viability,
@@ -19,6 +21,19 @@ class QuickSearch {
   /// Appends the labels of the most preferred match, if there is one, or gives nothing if it cannot tell. With
   /// `movesOn`, it may go on to later starts while attempts fail; `attempt` is then the last that it made.
   std::optional<Outcome> walk(Attempt& attempt, bool movesOn, Buffer<Label>& labels);
+
+  // For a stream.
+  /// Where an attempt's most preferred path has run out of rows. It holds until the texts get other codes.
+  struct Tip {
+    /// Null if that is not known.
+    const Edge* edge = nullptr;
+    uint32_t rowsTaken = 0;
+    std::array<double, 3> registers{};
+  };
+  /// Of the last attempt, if that waits and has not been asked for yet.
+  void takeTip(Tip& tip);
+  /// Whether that path takes all the new rows too, so that the attempt from `start` still has to wait.
+  bool extend(Tip& tip, RowId start, const RowRange& visible, RowSymbols& symbols);
   /// Needed whenever the columns may have moved.
   void locateColumns() { tests_.locateColumns(); }
 
@@ -47,6 +62,8 @@ class QuickSearch {
   Buffer<Edge> edges_;
   std::array<const Edge*, PositionAutomaton::kFirstTaking> edgesOfStart_{};
   uint32_t mostSteps_ = 0;
+  const Edge* tipEdge_ = nullptr;
+  uint32_t tipRows_ = 0;
   /// For each row that has been taken.
   Buffer<const Edge*> path_;
   Buffer<QuickTests::Change> changes_;

@@ -38,12 +38,16 @@ class Timeline {
     return std::clamp(order_.descending ? ~rising : rising, kBeforeAll + 1, kAfterAll - 1);
   }
   /// The tick that lies so far after a key, which is not NULL, in the order; or before it.
-  Tick after(Value key, Distance distance) const { return tickOf(moved(key, distance, order_.descending)); }
-  Tick before(Value key, Distance distance) const { return tickOf(moved(key, distance, !order_.descending)); }
+  [[gnu::always_inline]] Tick after(Value key, const Distance& distance) const {
+    return tickOf(Value::ofInteger(moved(key.cell, distance, order_.descending)));
+  }
+  [[gnu::always_inline]] Tick before(Value key, const Distance& distance) const {
+    return tickOf(Value::ofInteger(moved(key.cell, distance, !order_.descending)));
+  }
 
  private:
   /// Stops at the end of the type's range.
-  Value moved(Value key, Distance distance, bool down) const;
+  Cell moved(Cell key, const Distance& distance, bool down) const;
 
   Type type_;
   SortOrder order_;

@@ -27,16 +27,17 @@ class Viability {
     uint32_t epoch = 0;
   };
   /// Brings them up to date.
-  void rescan(RowRange rows, Scan& scan, bool mayGrow) {
+  [[gnu::always_inline]] void rescan(RowRange rows, Scan& scan, bool mayGrow) {
+    if (mayGrow && scan.end == rows.end && scan.epoch == epoch_ && loaded_[0].rows == rows) return;
     states_.resize(symbols_.size());
     const RowId scannedEnd = scan.epoch == epoch_ ? scan.end : rows.begin;
     // A pass over many new rows is quicker in bulk.
     const bool isSmall = rows.size() < 512 || rows.end - scannedEnd < rows.size() / 2;
     scan = {rows.end, epoch_};
-    if (mayGrow && isSmall && loaded_[0].dfa->rescan(rows, scannedEnd, states_.data())) {
+    if (mayGrow && isSmall && loaded_[0].dfa->rescan(rows.begin, scannedEnd, rows.end, states_.data())) {
       loaded_[0].rows = rows;
     } else {
-      scanPartition(rows, mayGrow);
+      scanPartition({rows.begin, rows.end}, mayGrow);
     }
   }
   bool isOpen(RowId row, PositionId start) { return blockAt(row).dfa->isOpen(states_[row], start); }

@@ -30,6 +30,15 @@ void appendKey(Buffer<char>& key, Type type, Value value) {
   }
 }
 
+Column slice(const Column& column, RowId begin, uint32_t count) {
+  const auto part = [=]<class T>(const Buffer<T>& all) {
+    Buffer<T> some;
+    if (!all.empty()) some.append({&all[begin], count});
+    return some;
+  };
+  return {column.type, part(column.narrow), part(column.wide), part(column.states), column.dictionary, column.storage};
+}
+
 void moveTo(Partitions::Progress& partition, RowRange room) {
   const RowId shift = room.begin - partition.rows.begin;
   partition.cursor.covered = std::max(partition.cursor.covered, partition.cursor.row) + shift;
@@ -115,7 +124,7 @@ void Partitions::move(Partition& partition, RowRange room, Buffer<Symbol>& symbo
   moveTo(partition, room);
 }
 
-void Partitions::makeRoom(Partition& partition, Buffer<Symbol>& symbols) {
+[[gnu::always_inline]] inline void Partitions::makeRoom(Partition& partition, Buffer<Symbol>& symbols) {
   const uint32_t incoming = std::exchange(partition.incoming, 0);
   if (partition.rows.end + incoming <= partition.room.end) return;
   // Most keys of some streams get only a few rows.
@@ -173,6 +182,8 @@ RowIds Partitions::add(const Relation& rows, std::span<const Tick> ticks, Buffer
 Column Partitions::valuesOfAdded(ColumnId id, int32_t offset) {
   const Column& column = *store_.relation().column(id);
   if (offset == 0 && !added_.list.empty()) return take(column, added_.list);
+  if (added_.list.empty() && size() > 0 && (*this)[0].rows.step(added_.range.begin, offset) != kNoRow)
+    return slice(column, added_.range.begin + offset, added_.size());
   scratch_.resize(added_.size());
   RowId* rows = scratch_.data();
   if (added_.list.empty()) {
@@ -242,6 +253,7 @@ void Partitions::compact(bool mayForget, uint32_t spareKeys, Buffer<Symbol>& sym
   RowId begin = 0;
   for (auto& [key, partition] : table_) {
     moveTo(partition, {begin, begin + partition.rows.size()});
+    partition.tip = {};
     begin = partition.rows.end;
   }
   committedRows_ = store_.size();

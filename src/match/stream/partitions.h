@@ -44,6 +44,7 @@ class Partitions {
     /// While rows are added: how many it gets, and the last of them.
     uint32_t incoming = 0;
     RowId lastIncoming = 0;
+    QuickSearch::Tip tip;
     /// Only while a long attempt waits.
     std::unique_ptr<Matcher::Workspace> workspace;
   };
@@ -61,9 +62,13 @@ class Partitions {
   Partition& operator[](uint32_t index) { return (table_.begin() + index)->second; }
   std::span<const Touched> touched() const { return touched_; }
   /// Must come before any change to it.
-  Partition& touch(uint32_t index) {
+  [[gnu::always_inline]] Partition& touch(uint32_t index) {
     Partition& partition = (*this)[index];
-    if (!std::exchange(partition.isTouched, true)) touched_.push_back({index, partition});
+    if (std::exchange(partition.isTouched, true)) return partition;
+    // In place, since a copy of what was only just written stalls.
+    Touched& entry = *touched_.extend(1);
+    entry.index = index;
+    entry.before = partition;
     return partition;
   }
 

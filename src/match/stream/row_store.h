@@ -21,7 +21,8 @@ struct Places {
 
   template <class To, class From>
   void fill(To* to, const From* __restrict from) const {
-    if (list.empty()) std::copy_n(from, range.size(), to + range.begin);
+    To* __restrict next = to + range.begin;
+    for (uint32_t i = 0, count = list.empty() ? range.size() : 0; i < count; ++i) next[i] = from[i];
     for (const RowId place : list) to[place] = *from++;
   }
 };

@@ -139,7 +139,16 @@ std::optional<Relation> StreamMatcher::match(Tick time, bool hasEnded) {
   }
   context_.spend(partitions_.touched().size() * 8);
   matcher_.noteArrival();
-  for (const Partitions::Touched& touched : partitions_.touched()) search(touched.index, time, hasEnded);
+  for (const Partitions::Touched& touched : partitions_.touched()) {
+    Partitions::Partition& partition = partitions_[touched.index];
+    if (!partition.isWaiting()) continue;
+    // The alarm of a start that has waited before is no later than its deadline.
+    const bool isWindowOpen = !clause_.within || (touched.before.isWaiting() && partition.alarm != kAfterAll &&
+                                                  partition.newest <= partition.alarm);
+    if (hasEnded || !isWindowOpen || partition.workspace ||
+        !matcher_.stillWaits(partition.rows, partition.cursor.row, partition.scan, partition.tip))
+      search(touched.index, time, hasEnded);
+  }
   flush();
   if (!output_) return std::nullopt;
   OutputRows rows = output_->finish();
@@ -150,18 +159,19 @@ std::optional<Relation> StreamMatcher::match(Tick time, bool hasEnded) {
 
 void StreamMatcher::search(uint32_t index, Tick time, bool hasEnded) {
   Partitions::Partition& partition = partitions_[index];
-  if (!partition.isWaiting()) return;
   const bool hasWorkspace = partition.workspace != nullptr;
   const bool usesWorkspace = matcher_.usesWorkspace();
   if (hasWorkspace) std::swap(partition.workspace, matcher_.workspace());
   if (usesWorkspace && (!hasWorkspace || partition.scan.epoch == 0)) matcher_.workspace()->clear();
-  if (!matcher_.reenterPartition(partition.rows, partition.cursor.row, partition.scan, !hasEnded, time)) return;
+  matcher_.reenterPartition(partition.rows, partition.cursor.row, partition.scan, !hasEnded, time);
   while (matcher_.findMatches(partition.cursor, batch_)) flush();
+  matcher_.leavePartition(partition.tip);
   if (usesWorkspace) keepWorkspace(partition, hasWorkspace);
 
   partition.rows.begin = partition.cursor.row - std::min(lookBack_, partition.cursor.row - partition.rows.begin);
   if (!clause_.within || !partition.isWaiting()) return;
   const std::optional<Tick> deadline = matcher_.deadlineOf(partition.cursor.row);
+  if (!deadline) partition.alarm = kAfterAll;
   if (deadline && *deadline < partition.alarm) setAlarm(partition.alarm = *deadline, index);
 }
 
