@@ -42,7 +42,8 @@ function configure(home, prefix, port, { jvm, config = [], memory = [] }) {
 
 /** @param {Tuning} [tuning] @returns {Promise<{ url: string, version: string, stop: () => void }>} */
 export async function startTrino(tuning = FOR_TESTS) {
-  const prefix = await condaEnvironment('trino', ['trino-server=434']);
+  // Its launcher is a Python script.
+  const prefix = await condaEnvironment('trino', ['trino-server=434', 'python=3.12']);
   const home = mkdtempSync(join(tmpdir(), 'rowrex-trino-'));
   const port = await freePort();
   configure(home, prefix, port, tuning);
