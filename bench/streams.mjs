@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createEngine } from 'rowrex';
 import { pushesOf, streamThrough, toRows } from './forms.mjs';
-import { figure, medianMs, table } from './timing.mjs';
+import { figure, medianMs, ratio, table } from './timing.mjs';
 import { tables, workloads, worstCases } from './workloads.mjs';
 
 const ROWS = 1_000_000;
@@ -27,6 +27,7 @@ export async function streams() {
     'Batch (ms)',
     'Pushes of 1,000 (ms)',
     'Ratio (target 2x)',
+    'The same ratio, with row objects in and out',
     'Single rows a second (target 200,000)',
   ]);
   for (const [name, { table: source, sql }] of Object.entries({ ...workloads, ...bounded })) {
@@ -36,9 +37,14 @@ export async function streams() {
     assert.equal(streamThrough(engine, sql, pushes, 'toColumns'), engine.query(sql, { t: columns }).numRows);
     const batch = await medianMs(() => engine.query(sql, { t: columns }).toColumns());
     const pushed = await medianMs(() => streamThrough(engine, sql, pushes, 'toColumns'));
-    const rows = toRows(tables[source](100_000));
+    const all = toRows(columns);
+    const lists = Array.from({ length: ROWS / 1000 }, (_, index) => all.slice(index * 1000, (index + 1) * 1000));
+    const batchOfRows = await medianMs(() => engine.query(sql, { t: all }).toArray());
+    const pushedRows = await medianMs(() => streamThrough(engine, sql, lists, 'toArray'));
+    const rows = all.slice(0, 100_000);
     const single = await medianMs(() => streamThrough(engine, sql, rows, 'toArray'));
-    print([name, batch, pushed, `${figure(pushed / batch)}x`, Math.round(rows.length / single) * 1000]);
+    const perSecond = Math.round(rows.length / single) * 1000;
+    print([name, batch, pushed, ratio(pushed, batch), ratio(pushedRows, batchOfRows), perSecond]);
   }
 }
 
