@@ -211,7 +211,10 @@ class QuickTests::Compiler {
   Part total(const MatchValue& value) {
     const AggregateCall& call = value.aggregate;
     const std::string_view name = value.source == Source::RowCount ? "count" : call.name;
-    if (call.distinct || call.inputs.size() != call.argumentCount || call.type.isIndirect()) return notCovered();
+    // For a user's aggregate, which may have any of these names, the order of the rows matters.
+    const bool isPlain =
+        call.rowOrder != RowOrder::Matters && !call.distinct && call.inputs.size() == call.argumentCount;
+    if (!isPlain || call.type.isIndirect()) return notCovered();
     Steps steps;
     const Part term = call.inputs.empty() ? Part{zero_} : partOf(*call.inputs[0], steps, value.aggregateReads, true);
     const auto fold = [&](Operation operation) {

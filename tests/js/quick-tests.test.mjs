@@ -1,6 +1,7 @@
 // Plain conditions on the match are computed in their own way. Inside COALESCE they are not, and mean the same.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { createEngine } from 'rowrex';
 import { randomPattern } from './pattern-oracle.mjs';
 import { engine, seededRandom } from './support.mjs';
 
@@ -114,4 +115,17 @@ test('values that a double cannot hold, and NaN and infinity, are compared and s
     outcomes.add(expected);
   }
   assert.ok(outcomes.has('overflow') && outcomes.has('division_by_zero') && outcomes.size > 20);
+});
+
+test("a user's function or aggregate under a built-in name is the one that a condition calls", async () => {
+  const own = await createEngine();
+  const t = { x: [1, 2, 3, 4] };
+  const lengths = (define) =>
+    own.query(`SELECT * FROM t MATCH_RECOGNIZE (MEASURES COUNT(*) AS n PATTERN (A+) DEFINE A AS ${define})`, { t });
+  for (const name of ['sum', 'avg', 'min', 'max']) {
+    own.defineAggregate(name, { args: ['double'], returns: 'double', init: () => 10, step: (total) => total + 1 });
+    assert.deepEqual(lengths(`${name}(x) <= 12`).toArray(), [{ n: 2 }, { n: 2 }], name);
+  }
+  own.defineFunction('abs', { args: ['double'], returns: 'double', call: (x) => x * 10 });
+  assert.deepEqual(lengths('abs(x - FIRST(x)) <= 10').toArray(), [{ n: 2 }, { n: 2 }]);
 });
