@@ -22,6 +22,24 @@ uint32_t utf16UnitsOf(char byte) {
   return (static_cast<int8_t>(byte) >= -0x40 ? 1 : 0) + (static_cast<uint8_t>(byte) >= 0xF0 ? 1 : 0);
 }
 
+bool areSafeIntegers(std::span<const Cell> cells) {
+  return std::ranges::all_of(cells, [](Cell cell) { return isSafeInteger(cell); });
+}
+
+/// Which texts of a dictionary have gone out with a result.
+struct SentTexts {
+  const Dictionary* dictionary;
+  /// If so, under their own codes.
+  bool isWhole = false;
+  /// Else, the code that each got, or 0. Empty if that was not kept.
+  Buffer<int32_t> recoded;
+
+  bool hasAll(const Column& column) const {
+    const auto has = [&](int32_t code) { return code == 0 || recoded[code] != 0; };
+    return isWhole || (!recoded.empty() && std::ranges::all_of(column.narrow, has));
+  }
+};
+
 class Exporter {
  public:
   uintptr_t write(QueryResult result, std::string_view queryText) {
@@ -39,6 +57,7 @@ class Exporter {
     result_ = {};
     words_.clear();
     made_.clear();
+    sent_.clear();
     elements_.clear();
   }
 
@@ -73,24 +92,51 @@ class Exporter {
     return warnings.dump();
   }
 
-  /// Only the texts that occur, in a few long strings for JavaScript to cut up.
   void texts(const Column& column) {
-    constexpr size_t kChunkBytes = size_t{1} << 24;
     const Dictionary& dictionary = *column.dictionary;
-    Buffer<int32_t> sent;
+    // A clause's partition keys, for one, have mostly gone out already in its result.
+    const auto earlier = std::ranges::find(sent_, &dictionary, &SentTexts::dictionary);
+    if (earlier != sent_.end() && earlier->hasAll(column)) {
+      codes(column, *earlier);
+      return word(earlier - sent_.begin());
+    }
+    SentTexts& sent = sent_.emplace_back(&dictionary);
+    Buffer<int32_t> chosen;
     if (dictionary.size() <= column.size() / 4) {
-      array(ArrayKind::Int32, column.narrow);
-      for (size_t code = 1; code < dictionary.size(); ++code) sent.push_back(code);
+      sent.isWhole = true;
+      for (size_t code = 1; code < dictionary.size(); ++code) chosen.push_back(code);
+      codes(column, sent);
+    } else if (dictionary.size() / 16 <= column.size()) {
+      sent.recoded = Buffer<int32_t>(dictionary.size(), 0);
+      for (const int32_t code : column.narrow) {
+        if (code == 0 || sent.recoded[code] != 0) continue;
+        chosen.push_back(code);
+        sent.recoded[code] = chosen.size();
+      }
+      codes(column, sent);
     } else {
       // A few rows of a large dictionary are quicker sent with their repeats.
-      Buffer<int32_t> recoded(dictionary.size() / 16 <= column.size() ? dictionary.size() : 0, 0);
       std::ranges::transform(column.narrow, newArray<int32_t>(ArrayKind::Int32, column.size()), [&](int32_t code) {
-        if (code == 0 || (!recoded.empty() && recoded[code] != 0)) return code == 0 ? 0 : recoded[code];
-        sent.push_back(code);
-        if (!recoded.empty()) recoded[code] = sent.size();
-        return static_cast<int32_t>(sent.size());
+        if (code != 0) chosen.push_back(code);
+        return code == 0 ? 0 : static_cast<int32_t>(chosen.size());
       });
     }
+    word(sent_.size() - 1);
+    chunks(dictionary, chosen);
+  }
+
+  void codes(const Column& column, const SentTexts& sent) {
+    const auto write = [&](auto* codes) {
+      if (sent.isWhole) return void(std::ranges::copy(column.narrow, codes));
+      std::ranges::transform(column.narrow, codes, [to = sent.recoded.data()](int32_t code) { return to[code]; });
+    };
+    if (sent.dictionary->size() <= UINT16_MAX) return write(newArray<uint16_t>(ArrayKind::Uint16, column.size()));
+    sent.isWhole ? array(ArrayKind::Int32, column.narrow) : write(newArray<int32_t>(ArrayKind::Int32, column.size()));
+  }
+
+  /// A few long strings, for JavaScript to cut up.
+  void chunks(const Dictionary& dictionary, const Buffer<int32_t>& sent) {
+    constexpr size_t kChunkBytes = size_t{1} << 24;
     auto* length = newArray<uint32_t>(ArrayKind::Uint32, sent.size());
     for (const int32_t* next = sent.begin(); next != sent.end();) {
       Buffer<char>& chunk = made_.emplace_back();
@@ -110,7 +156,7 @@ class Exporter {
 
   void numbers(const Column& column, Type type) {
     if (type == Kind::Double) return array(ArrayKind::Float64, column.wide);
-    if (type == Kind::Bigint && (type.fromBigInts() || !std::ranges::all_of(column.wide, isSafeInteger))) {
+    if (type == Kind::Bigint && (type.fromBigInts() || !areSafeIntegers(column.wide))) {
       if (!column.isNarrow()) return array(ArrayKind::BigInt64, column.wide);
       return column.widen(0, column.size(), newArray<Cell>(ArrayKind::BigInt64, column.size()));
     }
@@ -184,6 +230,7 @@ class Exporter {
   std::array<std::pair<Type, std::string>, static_cast<size_t>(Kind::Array) + 1> typeNames_;
   Buffer<uint32_t> words_;
   std::vector<Buffer<char>> made_;
+  std::vector<SentTexts> sent_;
   std::deque<Column> elements_;
 };
 

@@ -17,7 +17,10 @@ void requireDistances(Type type, std::string_view feature) {
 
 void writeTicks(const Timeline timeline, const Column& keys, Tick* __restrict ticks) {
   keys.widen(0, keys.size(), ticks);
-  for (RowId row = 0, size = keys.size(); row < size; ++row) ticks[row] = timeline.tickOf(Value::ofInteger(ticks[row]));
+  // Times and small integers are far from the ends of the timeline, so in rising order they are their own ticks.
+  const bool areTicks = (keys.isNarrow() || keys.type.isTime()) && timeline.tickOf(Value::ofInteger(0)) == 0;
+  for (RowId row = 0, size = areTicks ? 0 : keys.size(); row < size; ++row)
+    ticks[row] = timeline.tickOf(Value::ofInteger(ticks[row]));
   for (RowId row = 0; row < keys.states.size(); ++row) {
     if (keys.states[row] == State::Null) ticks[row] = timeline.tickOf({});
   }
@@ -46,7 +49,8 @@ RowIds StreamClock::read(const Column& keys, Buffer<Tick>& ticks) {
   }
   RowIds late;
   if (ticks.empty() || (!runs_ && time_ == kBeforeAll)) return late;
-  const bool isInOrder = !keys.mayHaveNulls() && ticks[0] >= std::max(time_, latest_) && isRising(ticks);
+  const bool isInOrder = !keys.mayHaveNulls() && ticks[0] >= std::max(time_, latest_) &&
+                         (keys.ascending ? ticks[0] <= ticks.back() : isRising(ticks));
   for (RowId row = isInOrder ? keys.size() - 1 : 0; row < keys.size(); ++row) {
     if (ticks[row] < time_) {
       late.push_back(row);

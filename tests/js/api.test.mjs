@@ -181,3 +181,21 @@ test('times come out as text on request, with their microseconds', () => {
     days: [['1969-12-31'], ['2024-03-10'], [null]],
   });
 });
+
+test('columns that share a dictionary keep their own texts, however many of those they use', () => {
+  for (const [rows, distinct] of [
+    [40, 30],
+    [400, 20],
+    [300_000, 70_000],
+    [80_000, 70_000],
+  ]) {
+    const a = Array.from({ length: rows }, (_, row) => (row % 7 === 0 ? null : `é${row % distinct}`));
+    const t = engine.table({ i: Int32Array.from(a.keys()), a });
+    for (const kept of [1, 25, rows - 1]) {
+      const sql = `SELECT x.a, y.a AS b, x.a AS c FROM t x JOIN t y ON y.i = x.i + 1 WHERE x.i < ${kept} ORDER BY x.i`;
+      const own = a.slice(0, kept);
+      assert.deepEqual(engine.query(sql, { t }).toColumns(), { a: own, b: a.slice(1, kept + 1), c: own });
+    }
+    t.dispose();
+  }
+});

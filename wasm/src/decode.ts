@@ -1,39 +1,45 @@
 // Turns the columns that the core exports into JavaScript values.
 
 import { isoTexts } from './iso-times.js';
-import type { ExportedColumn, NamedColumn } from './module.js';
+import type { ExportedColumn, ExportedTexts, NamedColumn } from './module.js';
 import { writeProperties, writingSite } from './properties.js';
 import type { Row, TimeForm, Value } from './types.js';
 
 export type ResultColumn = Float64Array | BigInt64Array | Value[];
 
 /** By code, so with NULL first. */
-export function textsOf(chunks: string[], lengths: Uint32Array): (string | null)[] {
-  const texts: (string | null)[] = [null];
+export function textsOf({ chunks, lengths }: ExportedTexts): (string | null)[] {
+  const texts = new Array<string | null>(lengths.length + 1);
+  texts[0] = null;
   let chunk = '';
   let nextChunk = 0;
   let offset = 0;
-  for (const length of lengths) {
+  for (let code = 1; code < texts.length; code++) {
+    const length = lengths[code - 1] as number;
     if (offset + length > chunk.length) {
       chunk = chunks[nextChunk++] as string;
       offset = 0;
     }
-    texts.push(chunk.slice(offset, offset + length));
+    texts[code] = chunk.slice(offset, offset + length);
     offset += length;
   }
   return texts;
 }
 
+function picked(texts: (string | null)[], codes: Int32Array): Value[] {
+  const rows = codes.length;
+  const decoded = new Array<Value>(rows);
+  for (let row = 0; row < rows; row++) decoded[row] = texts[codes[row] as number] as Value;
+  return decoded;
+}
+
 export function decodeColumn(column: ExportedColumn, times: TimeForm = 'date'): ResultColumn {
-  const { type, values, nulls, chunks, lengths, elements } = column;
+  const { type, values, nulls, elements } = column;
   const isTime = type === 'date' || type === 'timestamp';
-  if (!nulls && !isTime && type !== 'boolean' && !(values instanceof Int32Array)) return values;
+  if (!nulls && !isTime && type !== 'boolean' && !elements && !column.texts)
+    return values as Float64Array | BigInt64Array;
+  if (column.texts) return picked(textsOf(column.texts), values as Int32Array);
   const decoded = new Array<Value>(values.length);
-  if (chunks && lengths) {
-    const texts = textsOf(chunks, lengths);
-    for (let row = 0; row < values.length; row++) decoded[row] = texts[values[row] as number] as Value;
-    return decoded;
-  }
   if (elements) {
     const flat = Array.from<Value>(decodeColumn(elements, times));
     for (let row = 0, next = 0; row < values.length; next += values[row++] as number) {
@@ -88,8 +94,8 @@ export const ROWS_AT_ONCE = 256;
 /** Returns a function that builds the rows from `start` to `end`. */
 export function rowBuilder(columns: readonly NamedColumn[]): (start: number, end: number) => Row[] {
   const fields = columns.map((column) => {
-    const { name: key, values, chunks, lengths } = column;
-    const texts = chunks && lengths && textsOf(chunks, lengths);
+    const { name: key, values } = column;
+    const texts = column.texts && textsOf(column.texts);
     return { key, site: writingSite(key, values.length), cells: texts ? values : decodeColumn(column), texts };
   });
   const blankRow = blankRowsFor(columns);

@@ -36,16 +36,21 @@ export interface RunOptions {
   onProgress?: (rowsDone: number, rowsTotal: number) => Thrown | undefined;
 }
 
+/** Columns may share these. */
+export interface ExportedTexts {
+  /** The texts, one after the other. None spans two chunks. */
+  chunks: string[];
+  lengths: Uint32Array;
+}
+
 export interface ExportedColumn {
   type: string;
   /** Numbers, with times in milliseconds; or the codes of texts, from 1; or the lengths of arrays. */
-  values: Float64Array | BigInt64Array | Int32Array;
+  values: Float64Array | BigInt64Array | Int32Array | Uint16Array;
   nulls?: Uint8Array;
   /** From 0 to 999, to add to timestamps, if any of them has some. */
   microseconds?: Uint16Array;
-  /** The texts, one after the other. None spans two chunks. */
-  chunks?: string[];
-  lengths?: Uint32Array;
+  texts?: ExportedTexts;
   elements?: ExportedColumn;
 }
 

@@ -1,6 +1,14 @@
 // Copies a result out of the module's memory. wasm/export.cpp is the other half, and lists the parts in this order.
 import { textAt } from './memory.js';
-import type { Address, ExportedColumn, ExportedResult, MatchLog, Module, NamedColumn } from './module.js';
+import type {
+  Address,
+  ExportedColumn,
+  ExportedResult,
+  ExportedTexts,
+  MatchLog,
+  Module,
+  NamedColumn,
+} from './module.js';
 
 /** In the order of `ArrayKind`. */
 const KINDS = [undefined, Uint8Array, Uint16Array, Int32Array, Uint32Array, BigInt64Array, Float64Array, Int32Array];
@@ -27,6 +35,7 @@ export class ResultReader {
   #views: ReturnType<typeof viewsOf> = [];
   #words = new Uint32Array();
   #next = 0;
+  #sentTexts: ExportedTexts[] = [];
   /** Small arrays that we keep to ourselves share a buffer. */
   #pool = new ArrayBuffer(0);
   #pooledBytes = POOL_BYTES;
@@ -48,6 +57,7 @@ export class ResultReader {
         warnings: this.#name(),
       };
     } finally {
+      if (this.#sentTexts.length > 0) this.#sentTexts = [];
       this.module._releaseResult();
     }
   }
@@ -99,10 +109,17 @@ export class ResultReader {
     const values = this.#array<ExportedColumn['values']>();
     const microseconds = type === 'timestamp' ? this.#array<Uint16Array>() : undefined;
     const elements = type.startsWith('array') ? this.#values('') : undefined;
-    const lengths = type === 'varchar' ? this.#array<Uint32Array>() : undefined;
-    const chunks: string[] | undefined = lengths && [];
-    while (chunks && this.#word()) chunks.push(textAt(this.module, this.#word(), this.#word()));
-    return { name, type, nulls, values, microseconds, elements, lengths, chunks };
+    const texts = type === 'varchar' ? this.#texts() : undefined;
+    return { name, type, nulls, values, microseconds, elements, texts };
+  }
+
+  #texts(): ExportedTexts {
+    const earlier = this.#sentTexts[this.#word()];
+    if (earlier) return earlier;
+    const texts: ExportedTexts = { lengths: this.#array(), chunks: [] };
+    while (this.#word()) texts.chunks.push(textAt(this.module, this.#word(), this.#word()));
+    this.#sentTexts.push(texts);
+    return texts;
   }
 
   #columns(): NamedColumn[] {

@@ -1,7 +1,7 @@
 // A result as an Arrow table, built on its own buffers.
 import * as arrow from '@uwdata/flechette';
 import { textsOf } from '../decode.js';
-import type { ExportedColumn, NamedColumn } from '../module.js';
+import type { ExportedColumn, ExportedTexts, NamedColumn } from '../module.js';
 import { bitsOf, concatenated } from './bytes.js';
 
 type Parts = Partial<ConstructorParameters<typeof arrow.Batch>[0]> & { type: arrow.DataType };
@@ -20,10 +20,10 @@ function int64s(values: ArrayLike<number>, convert: (value: number, row: number)
   return cells;
 }
 
-function textParts({ values, chunks = [], lengths = new Uint32Array() }: ExportedColumn): Parts {
+function textParts(column: ExportedColumn): Parts {
   const encoder = new TextEncoder();
-  const texts = textsOf(chunks, lengths).map((text) => encoder.encode(text ?? ''));
-  const rows = Array.from(values as Int32Array, (code) => texts[code] as Uint8Array);
+  const texts = textsOf(column.texts as ExportedTexts).map((text) => encoder.encode(text ?? ''));
+  const rows = Array.from(column.values as Int32Array, (code) => texts[code] as Uint8Array);
   return { type: arrow.utf8(), values: concatenated(rows), offsets: offsetsOf(rows.map(({ length }) => length)) };
 }
 
