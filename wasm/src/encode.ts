@@ -4,6 +4,7 @@ import { describeValue, inputError } from './errors.js';
 import type { ColumnRequest, Module } from './module.js';
 import { TextCoder } from './text-codes.js';
 import {
+  BLOCK_ROWS,
   type Block,
   COPIED_AT_ONCE,
   eachBlock,
@@ -18,6 +19,8 @@ import {
 const TEXT_CHUNK_LENGTH = 1 << 22;
 const DEEPEST_ARRAY = 16;
 const encoder = new TextEncoder();
+/** Kept between columns, since making it takes longer than a small one does. */
+let spareNumbers: Float64Array | undefined;
 
 const isNull = (value: unknown): boolean => value === null || value === undefined || Number.isNaN(value);
 
@@ -87,15 +90,7 @@ class ColumnEncoder {
     const kind = this.#findKind();
     const coder = kind === ValueKind.string ? coderOf() : undefined;
     if (kind === ValueKind.array) return kind;
-    if (kind === ValueKind.number && values instanceof Field) {
-      inBlocks(values.length, draft.pace, (start, end) => {
-        values.readNumbers(start, draft.doubles(values.length, { start, end }), (value, index) =>
-          this.#requireNull(value, index),
-        );
-        draft.survey(kind, end);
-      });
-      return kind;
-    }
+    if (kind === ValueKind.number && values instanceof Field) return this.#writeNumberField(values);
     eachBlock(values, draft.pace, (block) => {
       if (coder) this.#writeTexts(block, coder);
       else if (kind === ValueKind.number) this.#writeNumbers(block, draft.doubles(values.length, block));
@@ -171,6 +166,21 @@ class ColumnEncoder {
       const nulls = this.draft.nulls(this.values.length, block);
       for (let index = 0; index < nulls.length; index++) nulls[index] = isNull(values[offset + index]) ? 1 : 0;
     });
+  }
+
+  #writeNumberField(field: Field): ValueKind {
+    const { draft } = this;
+    // Not straight into the draft, since a getter may make the module's memory grow.
+    const scratch = spareNumbers ?? new Float64Array(BLOCK_ROWS);
+    spareNumbers = undefined;
+    inBlocks(field.length, draft.pace, (start, end) => {
+      const numbers = scratch.subarray(0, end - start);
+      field.readNumbers(start, numbers, (value, index) => this.#requireNull(value, index));
+      draft.doubles(field.length, { start, end }).set(numbers);
+      draft.survey(ValueKind.number, end);
+    });
+    spareNumbers = scratch;
+    return ValueKind.number;
   }
 
   // Each kind has a loop of its own, so that the JIT sees one type in each.

@@ -17,7 +17,7 @@ export interface Block {
 }
 
 /** Few enough to stay in the processor's cache between two passes. */
-const BLOCK_ROWS = 1 << 12;
+export const BLOCK_ROWS = 1 << 12;
 /** The same, for typed arrays. */
 export const COPIED_AT_ONCE = 1 << 14;
 
