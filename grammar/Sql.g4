@@ -1,7 +1,7 @@
 // The SQL that rowrex reads. Kept free of actions: src/syntax turns its parse trees into syntax trees.
 grammar Sql;
 
-// Keywords have no lexer rules. src/syntax/keyword_lexer.cpp gives a WORD that spells one of these, in any letter
+// Keywords have no lexer rules. src/syntax/tokens.cpp gives a WORD that spells one of these, in any letter
 // case, its type. UNIT stands for every unit of time, singular or plural.
 tokens {
   AFTER, ALL, AND, ARRAY, AS, ASC, AT, BETWEEN, BOTH, BY, CASE, CAST, CROSS, CURRENT, DEFINE, DESC, DISTINCT, ELSE,

@@ -7,8 +7,8 @@ const CODE_SECTION = 10;
 /** Functions are compared by their runs of this many bytes. */
 const GRAM_BYTES = 6;
 /** A run that more functions have is in reach anywhere. */
-const MOST_HOLDERS = 200;
-const WINDOW_BYTES = 20_000;
+const MOST_HOLDERS = 60;
+const WINDOW_BYTES = 30_000;
 const FEATURES = [
   'simd',
   'exception-handling',
@@ -39,12 +39,13 @@ export function functionBodies(wasm) {
 }
 
 /**
- * Takes next the function that has the largest share of its runs in those just before it.
+ * Takes next the function that has the largest share of its runs in those just before it. Only runs that its place can
+ * make a difference to count, and large functions are slightly preferred.
  * @param {Buffer[]} bodies @returns {number[]} each function's new place
  */
 function placesBySimilarity(bodies) {
   const grams = new Map();
-  const gramsOf = bodies.map((body, index) => {
+  const allGramsOf = bodies.map((body, index) => {
     const own = new Set();
     for (let at = 0; at + GRAM_BYTES <= body.length; at++) own.add(body.readUIntLE(at, GRAM_BYTES));
     return Array.from(own, (key) => {
@@ -53,12 +54,15 @@ function placesBySimilarity(bodies) {
       return grams.get(key);
     });
   });
+  const isTelling = ({ holders }) => holders.length > 1 && holders.length <= MOST_HOLDERS;
+  const gramsOf = allGramsOf.map((own) => own.filter(isTelling));
+  const weights = gramsOf.map(({ length }) => (length + 5) ** -0.9);
   const shared = new Int32Array(bodies.length);
   const count = (index, change) => {
     for (const gram of gramsOf[index]) {
       const before = gram.inWindow;
       gram.inWindow += change;
-      if (gram.holders.length <= MOST_HOLDERS && (before === 0 || gram.inWindow === 0))
+      if (before === 0 || gram.inWindow === 0)
         for (const holder of gram.holders) shared[holder] += change;
     }
   };
@@ -66,7 +70,7 @@ function placesBySimilarity(bodies) {
   const places = [];
   const left = [...bodies.keys()];
   const window = [];
-  const share = (index) => shared[index] / (gramsOf[index].length + 20);
+  const share = (index) => shared[index] * weights[index];
   for (let place = 0, windowBytes = 0; left.length > 0; place++) {
     const best = left.reduce((most, index, at) => (share(index) > share(left[most]) ? at : most), 0);
     const [next] = left.splice(best, 1);

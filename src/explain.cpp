@@ -6,8 +6,10 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "core/excerpt.h"
 #include "core/text.h"
 #include "engine.h"
+#include "inspect/source_text.h"
 #include "plan/match_expr_binder.h"
 #include "plan/pushdown.h"
 
@@ -30,7 +32,7 @@ void addAlternatives(const Expr& expr, Exprs& alternatives) {
 
 class Explainer {
  public:
-  Explainer(const plan::Query& query, std::string_view queryText) : queryText_(queryText) {
+  Explainer(const plan::Query& query, std::string_view queryText) : source_(queryText) {
     for (const plan::Node& node : query.nodes) {
       if (const auto* op = std::get_if<plan::Recognize>(&node.op))
         names_.insert(op->inputNames.begin(), op->inputNames.end());
@@ -38,10 +40,6 @@ class Explainer {
       for (size_t i = 0; scan != nullptr && i < scan->columns.size(); ++i)
         names_.emplace(scan->columns[i].id, scan->columns[i].name);
     }
-    for (size_t offset = 0; offset < queryText.size(); ++offset) {
-      if (!isContinuationByte(queryText[offset])) offsets_.push_back(offset);
-    }
-    offsets_.push_back(queryText.size());
   }
 
   json visit(const plan::Node& node, size_t depth) {
@@ -68,18 +66,17 @@ class Explainer {
  private:
   /// On one line, and cut short if it is very long.
   std::string textOf(Span span) const {
-    constexpr int32_t kLongest = 1000;
+    constexpr size_t kLongest = 1000;
     if (!span.known()) return "(implied)";
-    const int32_t end = std::min({span.end, span.begin + kLongest, static_cast<int32_t>(offsets_.size() - 1)});
     std::string line;
     bool indenting = false;
-    for (const char c : queryText_.substr(offsets_[span.begin], offsets_[end] - offsets_[span.begin])) {
+    for (const char c : shortened(source_.textOf(span), kLongest)) {
       const bool breaks = c == '\n' || c == '\r';
       if (indenting && (breaks || c == ' ' || c == '\t')) continue;
       line += breaks ? ' ' : c;
       indenting = breaks;
     }
-    return span.end > span.begin + kLongest ? line + "…" : line;
+    return line;
   }
 
   /// What Hamelin's MATCH implies has the place of that word, or none.
@@ -208,10 +205,8 @@ class Explainer {
   Step stepOf(const plan::Project& op) const { return {"project", {{"computes", textsOf(op.columns)}}}; }
   Step stepOf(const plan::Sort& op) const { return {"sort", {{"order by", textsOf(op.keys)}}}; }
 
-  std::string_view queryText_;
+  SourceText source_;
   std::map<ColumnId, std::string> names_;
-  /// Of each code point, in bytes.
-  std::vector<uint32_t> offsets_;
 };
 
 json describeTable(const TableNeeds& needs, Explainer& explainer) {

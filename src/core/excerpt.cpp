@@ -30,4 +30,9 @@ Excerpt excerptOf(std::string_view query, Span span) {
   return excerpt;
 }
 
+std::string shortened(std::string_view text, size_t most) {
+  const size_t end = skipCodePoints(text, 0, most);
+  return concat(text.substr(0, end), end < text.size() ? "…" : "");
+}
+
 }  // namespace rowrex

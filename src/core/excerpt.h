@@ -17,5 +17,7 @@ struct Excerpt {
 };
 
 Excerpt excerptOf(std::string_view query, Span span);
+/// With `…` in place of all that follows so many code points.
+std::string shortened(std::string_view text, size_t most);
 
 }  // namespace rowrex

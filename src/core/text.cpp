@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/deadline.h"
+#include "core/excerpt.h"
 
 namespace rowrex {
 namespace {
@@ -29,10 +30,7 @@ std::string joined(std::span<const std::string> parts, std::string_view separato
   return result;
 }
 
-std::string quoteForMessage(std::string_view text) {
-  const size_t shown = skipCodePoints(text, 0, 60);
-  return concat("'", text.substr(0, shown), shown < text.size() ? "…'" : "'");
-}
+std::string quoteForMessage(std::string_view text) { return concat("'", shortened(text, 60), "'"); }
 
 std::string asciiUpper(std::string_view text) {
   std::string result(text);

@@ -221,8 +221,6 @@ std::string formatClock(uint64_t micros) {
                 ".", fraction % 1000 == 0 ? padded(fraction / 1000, 3) : padded(fraction, 6));
 }
 
-uint64_t magnitude(int64_t value) { return value < 0 ? 0 - static_cast<uint64_t>(value) : value; }
-
 }  // namespace
 
 std::optional<ParsedTime> parseTime(std::string_view text, DateOrder order) {
@@ -281,7 +279,7 @@ std::string padded(uint64_t number, size_t digits) {
 
 std::string formatDate(int64_t time) {
   const CivilDate date = civilDateOf(time);
-  return concat(date.year < 0 ? "-" : "", padded(magnitude(date.year), 4), "-", padded(date.month, 2), "-",
+  return concat(date.year < 0 ? "-" : "", padded(magnitudeOf(date.year), 4), "-", padded(date.month, 2), "-",
                 padded(date.day, 2));
 }
 
@@ -295,11 +293,11 @@ std::string formatIsoTimestamp(int64_t time) {
 }
 
 std::string formatInterval(int64_t micros) {
-  return concat(micros < 0 ? "-" : "", magnitude(micros) / kDay, " ", formatClock(magnitude(micros) % kDay));
+  return concat(micros < 0 ? "-" : "", magnitudeOf(micros) / kDay, " ", formatClock(magnitudeOf(micros) % kDay));
 }
 
 std::string formatMonths(int64_t months) {
-  return concat(months < 0 ? "-" : "", magnitude(months) / 12, "-", magnitude(months) % 12);
+  return concat(months < 0 ? "-" : "", magnitudeOf(months) / 12, "-", magnitudeOf(months) % 12);
 }
 
 std::string_view monthName(int month) {

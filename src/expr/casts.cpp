@@ -87,6 +87,20 @@ bool isDateLiteral(const Expr& value) {
   return !parsed || !parsed->hasTimeOfDay;
 }
 
+/// The type of the values before the first that does not fit in, and that one, or null.
+std::pair<Type, const Expr*> unifyWhilePossible(std::span<const Expr* const> values) {
+  const bool anyTime = std::ranges::any_of(values, [](const Expr* value) { return value->type.isTime(); });
+  Type common;
+  for (const Expr* value : values) {
+    Type type = value->type;
+    if (anyTime && isTextLiteral(*value)) type = isDateLiteral(*value) ? Kind::Date : Kind::Timestamp;
+    const auto both = commonType(common, type);
+    if (!both) return {common, value};
+    common = *both;
+  }
+  return {common, nullptr};
+}
+
 std::string adviceOn(Type a, Type b) {
   const auto either = [&](auto test) { return test(a) || test(b); };
   if (either([](Type type) { return type == Kind::Varchar; }))
@@ -137,26 +151,18 @@ const Expr* coerce(ExprBuilder& builder, const Expr* value, Type to) {
 }
 
 std::optional<Type> unifiedType(std::span<const Expr* const> values) {
-  const bool anyTime = std::ranges::any_of(values, [](const Expr* value) { return value->type.isTime(); });
-  std::optional<Type> common = Type(Kind::Null);
-  for (const Expr* value : values) {
-    Type type = value->type;
-    if (anyTime && isTextLiteral(*value)) type = isDateLiteral(*value) ? Kind::Date : Kind::Timestamp;
-    if (common) common = commonType(*common, type);
-  }
-  return common;
+  const auto [common, misfit] = unifyWhilePossible(values);
+  return misfit == nullptr ? std::optional(common) : std::nullopt;
 }
 
 Type unify(ExprBuilder& builder, std::span<const Expr*> values, std::string_view purpose, Span span) {
-  if (const auto type = unifiedType(values)) {
-    for (const Expr*& value : values) value = coerce(builder, value, *type);
-    return *type;
+  const auto [common, other] = unifyWhilePossible(values);
+  if (other == nullptr) {
+    for (const Expr*& value : values) value = coerce(builder, value, common);
+    return common;
   }
-  const Expr* first = *std::ranges::find_if(values, [](const Expr* value) { return value->type != Kind::Null; });
-  const Expr* other =
-      *std::ranges::find_if(values, [&](const Expr* value) { return !commonType(first->type, value->type); });
-  compileError("type_mismatch", concat("cannot ", purpose, " ", first->type.name(), " and ", other->type.name()), span,
-               adviceOn(first->type, other->type));
+  compileError("type_mismatch", concat("cannot ", purpose, " ", common.name(), " and ", other->type.name()), span,
+               adviceOn(common, other->type));
 }
 
 const Expr* checkedLiteral(const Expr* literal) {

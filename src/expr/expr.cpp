@@ -38,6 +38,8 @@ bool sameExpr(const Expr& a, const Expr& b) {
   switch (a.op) {
     case Expr::Op::Constant:
       if (a.constant.state != b.constant.state) return false;
+      if (a.type == Kind::Double && a.constant.isValid())
+        return a.constant.cell == b.constant.cell;  // ATAN2 tells the two zeros apart
       return !a.constant.isValid() || compareValues(a.type, a.constant, b.constant) == 0;
     case Expr::Op::Column: return a.column == b.column;
     case Expr::Op::Call:

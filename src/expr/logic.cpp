@@ -6,27 +6,12 @@
 #include "core/text.h"
 #include "expr/casts.h"
 #include "expr/functions/arithmetic.h"
+#include "expr/value_set.h"
 
 namespace rowrex {
 namespace {
 
 using Sees = Body::Sees;
-
-/// Arrays that differ only where one holds a NULL compare as NULL.
-std::optional<int> compareOrUnknown(Type type, Value a, Value b, bool needsOrder) {
-  if (a.isNull() || b.isNull()) return std::nullopt;
-  if (type.kind() != Kind::Array) return compareValues(type, a, b);
-  const auto left = a.elements();
-  const auto right = b.elements();
-  bool unknown = false;
-  for (size_t i = 0; i < std::min(left.size(), right.size()); ++i) {
-    const auto order = compareOrUnknown(type.element(), left[i], right[i], needsOrder);
-    if (order ? *order != 0 : needsOrder) return order;
-    unknown = unknown || !order;
-  }
-  if (left.size() != right.size()) return left.size() < right.size() ? -1 : 1;
-  return unknown ? std::nullopt : std::optional(0);
-}
 
 template <class Test>
 Value compareIndirect(const Call& call) {
@@ -103,6 +88,22 @@ const Expr* connect(ExprBuilder& builder, std::string_view name, Body body, std:
 
 }  // namespace
 
+std::optional<int> compareOrUnknown(Type type, Value a, Value b, bool needsOrder) {
+  if (a.isNull() || b.isNull()) return std::nullopt;
+  if (type == Kind::Double && !needsOrder) return a.real() == b.real() ? 0 : 1;
+  if (type.kind() != Kind::Array) return compareValues(type, a, b);
+  const auto left = a.elements();
+  const auto right = b.elements();
+  bool unknown = false;
+  for (size_t i = 0; i < std::min(left.size(), right.size()); ++i) {
+    const auto order = compareOrUnknown(type.element(), left[i], right[i], needsOrder);
+    if (order ? *order != 0 : needsOrder) return order;
+    unknown = unknown || !order;
+  }
+  if (left.size() != right.size()) return left.size() < right.size() ? -1 : 1;
+  return unknown ? std::nullopt : std::optional(0);
+}
+
 const Expr* makeComparison(ExprBuilder& builder, std::string_view op, const Expr* left, const Expr* right, Span span) {
   Exprs operands{left, right};
   const Type type = unify(builder, operands, "compare", span);
@@ -178,36 +179,5 @@ const Expr* makeCoalesce(ExprBuilder& builder, Exprs values, Span span) {
   }
   return result;
 }
-
-void ValueSet::insert(Value value) {
-  if (value.isNull()) {
-    hasNull_ = true;
-  } else if (!compareOrUnknown(type_, value, value, false)) {
-    incomplete_.push_back(value);
-  } else if (type_.isIndirect()) {
-    values_.insert(value);
-  } else {
-    hashes_.insert(hashValue(type_, value));
-  }
-}
-
-Value ValueSet::contains(const Call& call) {
-  const auto& set = call.data<ValueSet>();
-  const Value value = call[0];
-  if (value.isNull())
-    return set.hasNull_ || !set.values_.empty() || !set.hashes_.empty() || !set.incomplete_.empty()
-               ? Value()
-               : Value::ofBoolean(false);
-  const bool found =
-      set.type_.isIndirect() ? set.values_.contains(value) : set.hashes_.contains(hashValue(set.type_, value));
-  if (found) return Value::ofBoolean(true);
-  const auto mayEqual = [&](Value other) { return !compareOrUnknown(set.type_, value, other, false); };
-  const bool unknown =
-      set.hasNull_ || std::ranges::any_of(set.incomplete_, mayEqual) ||
-      (set.type_.kind() == Kind::Array && mayEqual(value) && std::ranges::any_of(set.values_, mayEqual));
-  return unknown ? Value() : Value::ofBoolean(false);
-}
-
-Body ValueSet::body() { return {contains, Sees::Nulls}; }
 
 }  // namespace rowrex

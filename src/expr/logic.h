@@ -6,6 +6,10 @@
 
 namespace rowrex {
 
+/// Negative, zero or positive; or empty if that depends on a NULL, also one inside an array. Without `needsOrder`, only
+/// zero or not counts, and NaN is unequal to itself.
+std::optional<int> compareOrUnknown(Type type, Value a, Value b, bool needsOrder);
+
 /// `op` is one of = <> < <= > >=.
 const Expr* makeComparison(ExprBuilder& builder, std::string_view op, const Expr* left, const Expr* right, Span span);
 const Expr* makeIsDistinct(ExprBuilder& builder, const Expr* left, const Expr* right, Span span);
@@ -21,27 +25,5 @@ const Expr* makeNot(ExprBuilder& builder, const Expr* operand, Span span);
 /// `results` has one more entry than `conditions`: the ELSE.
 const Expr* makeCase(ExprBuilder& builder, const Exprs& conditions, Exprs results, Span span);
 const Expr* makeCoalesce(ExprBuilder& builder, Exprs values, Span span);
-
-/// The right side of an IN.
-class ValueSet {
- public:
-  explicit ValueSet(Type type) : type_(type), values_(0, {type}, {type}) {}
-
-  /// What the value points to must outlive the set.
-  void insert(Value value);
-  /// For a call with this set as its data.
-  static Body body();
-
- private:
-  static Value contains(const Call& call);
-
-  Type type_;
-  /// Texts and arrays are kept whole. Any other value is identified by its hash.
-  ankerl::unordered_dense::set<Value, ValueHash, ValueEqual> values_;
-  ankerl::unordered_dense::set<uint64_t> hashes_;
-  /// Arrays with a NULL inside, which are equal to nothing, but not unequal to everything.
-  std::vector<Value> incomplete_;
-  bool hasNull_ = false;
-};
 
 }  // namespace rowrex

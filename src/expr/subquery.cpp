@@ -1,7 +1,7 @@
 #include "expr/subquery.h"
 
-#include "core/grouping.h"
 #include "core/text.h"
+#include "expr/value_set.h"
 
 namespace rowrex {
 
@@ -14,14 +14,14 @@ const Expr* SubqueryResult::makeExists(ExprBuilder& builder, Span span) const {
 }
 
 const Expr* SubqueryResult::makeIn(ExprBuilder& builder, const Expr* value, Span span) {
-  return builder.lateCall("in", ValueSet::body(), Kind::Boolean, {value}, span, &set_.emplace(value->type));
+  set_ = &builder.own<ValueSet>(value->type);
+  return builder.lateCall("in", ValueSet::body(), Kind::Boolean, {value}, span, set_);
 }
 
 void SubqueryResult::fill(uint32_t rows, ColumnPtr column) {
   rows_ = rows;
   column_ = std::move(column);
-  if (!set_) return;
-  for (const RowId row : groupRows({&column_, 1}, rows).firstRows) set_->insert((*column_)[row]);
+  if (set_ != nullptr) set_->fill(column_);
 }
 
 Value SubqueryResult::scalar(const Call& call) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <optional>
-
-#include "expr/logic.h"
+#include "expr/builder.h"
 
 namespace rowrex {
+
+class ValueSet;
 
 /// Holds an uncorrelated subquery's rows for the expressions that use them. They are filled in after binding.
 class SubqueryResult {
@@ -23,7 +23,8 @@ class SubqueryResult {
 
   uint32_t rows_ = 0;
   ColumnPtr column_;
-  std::optional<ValueSet> set_;
+  /// For IN. The builder owns it.
+  ValueSet* set_ = nullptr;
 };
 
 }  // namespace rowrex

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/excerpt.h"
 #include "core/merge_sort.h"
 #include "core/text.h"
 #include "plan/match_expr_binder.h"
@@ -21,9 +22,7 @@ json plainValue(Type type, Value value) {
   if (type == Kind::Double && std::isfinite(value.real())) return value.real();
   if (type == Kind::Bigint && value.integer() >= -kLargestExact && value.integer() <= kLargestExact)
     return value.integer();
-  const std::string text = formatValue(type, value);
-  const size_t end = skipCodePoints(text, 0, kLongest);
-  return end < text.size() ? text.substr(0, end) + "…" : text;
+  return shortened(formatValue(type, value), kLongest);
 }
 
 json describeValue(std::string_view text, json span, Type type, Value value) {

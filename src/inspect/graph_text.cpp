@@ -1,5 +1,6 @@
 #include "inspect/graph_text.h"
 
+#include "core/excerpt.h"
 #include "core/text.h"
 
 namespace rowrex {
@@ -32,9 +33,7 @@ std::string captionOf(const Graph& graph, uint32_t index, std::span<const std::s
   const std::vector<uint32_t>& choices = graph.states[transition.from].transitions;
   if (transition.guard.kind == Guard::Kind::Empty)
     return choices.size() > 1 ? concat("ε", index - choices.front() + 1) : "ε";
-  const std::string label = labelOf(transition.guard, variables);
-  const size_t end = skipCodePoints(label, 0, kLongest);
-  return end < label.size() ? label.substr(0, end) + "…" : label;
+  return shortened(labelOf(transition.guard, variables), kLongest);
 }
 
 bool isAnchor(const Guard& guard) { return guard.kind != Guard::Kind::Row && guard.kind != Guard::Kind::Empty; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/function_ref.h"
+#include "expr/logic.h"
 #include "plan/binder.h"
 
 namespace rowrex {

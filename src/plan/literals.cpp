@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "core/time_text.h"
 #include "expr/casts.h"
+#include "expr/functions/arithmetic.h"
 #include "expr/registry.h"
 
 namespace rowrex {
@@ -36,6 +37,9 @@ const Expr* makeDecimal(ExprBuilder& builder, const ast::TypeName& type, const E
   value = builder.call("decimal", {withinDigits}, value->type, {value, builder.integer(precision - scale)}, span);
   return orNull ? makeCall(builder, "try", {value}, span) : value;
 }
+
+/// Halves go to the later time.
+Checked<int64_t> roundTime(int64_t time, int64_t step) { return inTimeRange({floorTo(time + step / 2, step), false}); }
 
 }  // namespace
 
@@ -75,12 +79,20 @@ bool isDecimal(const ast::TypeName& type) {
   return type.name == "decimal" || ((type.name == "numeric" || type.name == "number") && type.length);
 }
 
+std::optional<int64_t> roundedDigits(const ast::TypeName& type) {
+  return type.type == Kind::Timestamp && type.length < 6 ? type.length : std::nullopt;
+}
+
 const Expr* makeCast(ExprBuilder& builder, const ast::Expr& cast, const Expr* value) {
   const ast::TypeName& type = cast.type;
   if (cast.text == "literal") return checkedLiteral(castTo(builder, value, type.type, cast.span));
   const bool orNull = cast.text == "try_cast";
   if (isDecimal(type)) return makeDecimal(builder, type, value, cast.span, orNull);
   const Expr* result = castTo(builder, value, type.type, cast.span, orNull);
+  if (const auto digits = roundedDigits(type); digits && value->type != Kind::Date) {
+    const Expr* step = builder.integer(static_cast<int64_t>(std::pow(10.0, 6 - *digits)));
+    return builder.call("round_time", strictBody<roundTime>(), type.type, {result, step}, cast.span);
+  }
   if (type.type != Kind::Varchar || !type.length) return result;
   return makeCall(builder, "substr", {result, builder.integer(1), builder.integer(*type.length)}, cast.span);
 }

@@ -13,6 +13,11 @@ namespace {
 using Source = MatchValue::Source;
 using Semantics = ast::CallClauses::Semantics;
 
+/// The first part of a ValueKey, which says whose value it is.
+constexpr int64_t kOfConditions = 0;
+constexpr int64_t kOfMeasures = 1;
+constexpr int64_t kOfAggregate = 2;
+
 }  // namespace
 
 PatternFunction patternFunctionNamed(std::string_view name) {
@@ -132,10 +137,10 @@ const Expr* MatchExprBinder::readThrough(SetId set, MatchValue value, Type type,
 
 const Expr* MatchExprBinder::intern(MatchValue value, Type type, Span span) {
   std::vector<MatchValue>* values = defined_ ? &shared_.clause.conditionValues : &shared_.clause.measureValues;
-  int64_t list = defined_ ? -1 : -2;
+  int64_t list = defined_ ? kOfConditions : kOfMeasures;
   if (enclosing_ && enclosing_->aggregateReads != nullptr) {
     values = enclosing_->aggregateReads;
-    list = enclosing_->call->span.begin;
+    list = kOfAggregate;
   }
   const Navigation& way = value.navigation;
   const ValueKey key{list,
@@ -244,6 +249,8 @@ const Expr* MatchExprBinder::bindNavigated(const ast::Expr& argument) {
 
 const Expr* MatchExprBinder::bindMatchAggregate(const ast::Expr& call, const Registry::Entry& entry) {
   refuseNesting(call);
+  // Each aggregate has reads of its own.
+  shared_.knownValues.erase(shared_.knownValues.lower_bound({kOfAggregate}), shared_.knownValues.end());
   MatchValue value{.source = Source::Aggregate, .navigation = {.final = isFinal(call)}};
   Enclosing& enclosing = enclosing_.emplace(Enclosing{.call = &call, .aggregateReads = &value.aggregateReads});
   if (call.arguments.size() == 1 && call.arguments[0].op == ast::Expr::Op::Star && !call.arguments[0].path.empty()) {

@@ -21,6 +21,12 @@ ast::TypeName namedType(Sql::NameContext* name, bool withPrecision) {
   return {.type = *type, .name = written};
 }
 
+std::optional<int64_t> sizeInType(antlr4::tree::TerminalNode* number) {
+  if (number == nullptr) return std::nullopt;
+  if (const auto size = parseInteger(number->getText())) return size;
+  compileError("unknown_type", "a type's size must be a whole number", spanOf(*number->getSymbol()));
+}
+
 }  // namespace
 
 std::vector<ast::Expr> fieldsOf(ast::Expr row) {
@@ -233,14 +239,20 @@ ast::Expr TreeBuilder::star(Sql::StarContext* context) {
 }
 
 ast::TypeName TreeBuilder::typeName(Sql::TypeContext* context) {
-  if (context->type() != nullptr) return {.type = typeName(context->type()).type.array(), .name = "array"};
+  if (auto* written = context->type()) {
+    const ast::TypeName element = typeName(written);
+    if (element.length || element.name == "decimal")
+      unsupported("cutting or rounding an array's elements", spanOf(written),
+                  "write VARCHAR, DOUBLE or TIMESTAMP alone");
+    return {.type = element.type.array(), .name = "array"};
+  }
   if (context->name() == nullptr) {
     return {.type = equalsIgnoringAsciiCase(context->UNIT(0)->getText(), "year") ? Kind::Months : Kind::Interval,
             .name = "interval"};
   }
   ast::TypeName result = namedType(context->name(), context->PRECISION() != nullptr);
-  if (context->NUMBER(0) != nullptr) result.length = parseInteger(context->NUMBER(0)->getText());
-  if (context->NUMBER(1) != nullptr) result.scale = parseInteger(context->NUMBER(1)->getText());
+  result.length = sizeInType(context->NUMBER(0));
+  result.scale = sizeInType(context->NUMBER(1));
   return result;
 }
 

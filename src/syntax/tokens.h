@@ -9,7 +9,7 @@ namespace rowrex {
 /// The tokens of a query, ending with EOF. Words that spell keywords have their keyword's type.
 class Tokens {
  public:
-  /// Refuses text that is too long or too deeply nested to parse. The text must outlive the tokens.
+  /// Refuses text that is too long or too deeply nested to parse.
   Tokens(std::string_view text, const Grammar& grammar);
 
   const Grammar& grammar() const { return grammar_; }

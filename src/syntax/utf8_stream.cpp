@@ -1,30 +1,28 @@
 #include "syntax/utf8_stream.h"
 
 #include <algorithm>
-#include <bit>
 
-#include "core/text.h"
+#include "core/code_points.h"
 
 namespace rowrex {
 
-Utf8Stream::Utf8Stream(std::string_view text) : text_(text) {
-  starts_.push_back(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  while (starts_.back() < text.size()) starts_.push_back(skipCodePoints(text, starts_.back(), 1));
-}
+Utf8Stream::Utf8Stream(std::string_view text)
+    : codePoints_(codePointsOf(text.substr(text.starts_with("\uFEFF") ? 3 : 0))) {}
 
 size_t Utf8Stream::LA(ssize_t offset) {
   const size_t at = index_ + offset - (offset > 0 ? 1 : 0);
-  if (at >= size()) return EOF;
-  const auto first = static_cast<uint8_t>(text_[starts_[at]]);
-  size_t codePoint = first & (0x7F >> std::countl_one(first));
-  for (size_t i = starts_[at] + 1; i < starts_[at + 1]; ++i) codePoint = codePoint << 6 | (text_[i] & 0x3F);
-  return std::min(codePoint, antlr4::Lexer::MAX_CHAR_VALUE);
+  return at < size() ? std::min<size_t>(codePoints_[at], antlr4::Lexer::MAX_CHAR_VALUE) : EOF;
 }
 
 std::string Utf8Stream::getText(const antlr4::misc::Interval& interval) {
   const size_t end = std::min<size_t>(interval.b + 1, size());
-  const size_t begin = std::min<size_t>(interval.a, end);
-  return std::string(text_.substr(starts_[begin], starts_[end] - starts_[begin]));
+  return textOf(std::u32string_view(codePoints_).substr(0, end).substr(std::min<size_t>(interval.a, end)));
+}
+
+std::string Utf8Stream::textOf(std::u32string_view codePoints) {
+  std::string text;
+  for (const char32_t codePoint : codePoints) appendCodePoint(text, codePoint);
+  return text;
 }
 
 }  // namespace rowrex

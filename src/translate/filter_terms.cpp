@@ -42,7 +42,6 @@ Term nullTest(const Operand& operand, bool negated) {
 Term plain(const Operand& column, std::string_view op, Operand value) {
   if (!value.span.known()) value.span = column.span;
   const Span span{std::min(column.span.begin, value.span.begin), std::max(column.span.end, value.span.end)};
-
   return {
       .op = Op::Compare, .column = column, .comparison = std::string(op), .values = {std::move(value)}, .span = span};
 }

@@ -292,3 +292,8 @@ test('what a Hamelin MATCH implies is shown by name', () => {
   assert.equal(readsClock, false);
   assert.equal(engine.explain('FROM t | WITHIN -1h', { t: [] }, { language: 'hamelin' }).readsClock, true);
 });
+
+test('a byte-order mark does not shift the texts of a plan', () => {
+  const { text } = engine.explain("\uFEFFSELECT n + 1 FROM ticks WHERE symbol > 'é'", { ticks });
+  assert.match(text, /- computes: n \+ 1\n.*- where: symbol > 'é'\n/s);
+});

@@ -58,6 +58,12 @@ const values = {
     ["regexp_split('😀', '\\B')", ['', '😀', '']],
   ],
   times: [
+    ['INTERVAL 1.001 SECOND', 1001],
+    ["INTERVAL '33' MILLISECOND / 1.1", 30],
+    ["CAST(INTERVAL '1' MONTH * 1.9 AS VARCHAR)", '0-1'],
+    [`CAST(${SUNDAY} AS TIMESTAMP(0))`, at('2024-03-10T14:05:07')],
+    [`CAST(${SUNDAY} AS TIMESTAMP(6))`, at('2024-03-10T14:05:06.789')],
+    ["CAST('1969-12-31 23:59:58.25' AS TIMESTAMP(1))", at('1969-12-31T23:59:58.300')],
     [`EXTRACT(EPOCH FROM ${SUNDAY})`, 1710079506.789],
     ["EXTRACT(EPOCH FROM INTERVAL '90' MINUTE)", 5400],
     [`EXTRACT(MILLISECOND FROM ${SUNDAY})`, 789],
@@ -116,6 +122,13 @@ for (const [family, cases] of Object.entries(values)) {
 
 test('a bad argument is an error with a code and a reason', () => {
   const cases = [
+    ['CAST(ARRAY[1.26] AS ARRAY(DECIMAL(3, 1)))', 'unsupported', /rounding an array's elements/],
+    ["CAST('abc' AS VARCHAR(1.5))", 'unknown_type', /whole number/],
+    [
+      "CASE WHEN false THEN ARRAY[] WHEN true THEN ARRAY[1] ELSE ARRAY['a'] END",
+      'type_mismatch',
+      /array\(bigint\) and array\(varchar\)/,
+    ],
     ['abs(-9223372036854775808)', 'overflow', /too large/],
     ['round(9223372036854775807, -1)', 'overflow', /too large/],
     ['round(5000000000000000000, -19)', 'overflow', /too large/],
@@ -177,6 +190,42 @@ test('a format reads a column whether or not it was loaded as times', () => {
   const t = { text: ['2024-03-10 14:05'] };
   for (const types of [{}, { text: 'varchar' }])
     assert.deepEqual(rowsOf(sql, { t }, { types }), [[at('2024-03-10T14:05')]]);
+});
+
+test('NaN is in no list, however long, and in no subquery', () => {
+  const long = Array.from({ length: 30 }, (_, i) => i);
+  const lists = ['nan()', `nan(), ${long}`, 'SELECT nan()', `nan(), NULL, ${long}`];
+  assert.deepEqual(
+    lists.map((list) => evaluate(`nan() IN (${list})`)),
+    [false, false, false, null],
+  );
+  assert.equal(evaluate('NULL IN (SELECT nan())'), null);
+  assert.equal(evaluate('ARRAY[nan()] = ARRAY[nan()]'), false);
+  assert.equal(evaluate('ARRAY[nan()] IN (SELECT ARRAY[nan()])'), false);
+});
+
+test('IN finds the integers of a subquery, whether they lie close together or far apart', () => {
+  const [least, most] = [-(2n ** 63n), 2n ** 63n - 1n];
+  const x = [least, least + 1n, -65n, -64n, -1n, 0n, 1n, 63n, 64n, 127n, 128n, most - 1n, most];
+  const sets = [[0n], [-64n, 0n, 63n], [0n, 127n], [0n, 128n], [least, most], [least], [most], [1n, null, 64n], [null]];
+  for (const y of sets) {
+    assert.deepEqual(
+      rowsOf('SELECT x IN (SELECT y FROM u) FROM t', { t: { x }, u: { y } }).flat(),
+      x.map((value) => y.includes(value) || (y.includes(null) ? null : false)),
+      String(y),
+    );
+  }
+});
+
+test('expressions that differ in the sign of a zero are not taken for each other', () => {
+  const sql = 'SELECT atan2(x * 0.0, -1), atan2(x * -0.0, -1) FROM t GROUP BY 1, 2';
+  assert.deepEqual(rowsOf(sql, { t: { x: [1] } }), [[Math.PI, -Math.PI]]);
+});
+
+test('an aggregate of a match can be an argument that its function reads several times', () => {
+  const t = { unit: ['day', 'day'], time: [at('2024-03-10T23:00'), at('2024-03-12T01:00')] };
+  const sql = 'SELECT * FROM t MATCH_RECOGNIZE (MEASURES datediff(MAX(unit), FIRST(time), time) AS n PATTERN (A+))';
+  assert.deepEqual(rowsOf(sql, { t }), [[2]]);
 });
 
 test('a call can be a key of GROUP BY', () => {

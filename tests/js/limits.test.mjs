@@ -35,6 +35,18 @@ test('compiling counts towards the timeout, and what it leaves unfinished is not
   assert.deepEqual(engine.query(sql).toArray(), [{ found: true }]);
 });
 
+test('what a timeout leaves of a long parse is freed by later ones', () => {
+  const sql = `SELECT 1 IN (${'1,'.repeat(400_000)}1)`;
+  const usedAfter = (action) => {
+    action();
+    return engine.memoryUsage().usedBytes;
+  };
+  const parseAnother = (n) => () => engine.query(`SELECT ${n} AS parsed_without_a_timeout`, {});
+  const before = usedAfter(parseAnother(1));
+  for (const timeoutMs of [300, 600]) assert.equal(queryFailure(sql, {}, { timeoutMs }).code, 'timeout');
+  assert.ok(usedAfter(parseAnother(2)) - before < 2 ** 20);
+});
+
 test("a query's timeout does not reach what its functions do with the engine", () => {
   const sizes = [];
   function call() {

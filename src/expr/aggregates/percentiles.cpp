@@ -1,6 +1,7 @@
-// Medians and percentiles, all exact. A group that is asked once is partitioned in linear time. One that is asked again
+// Medians and percentiles, all exact. A group that is asked once is searched in linear time. One that is asked again
 // as rows come and go moves into a RankTree.
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "core/deadline.h"
@@ -12,6 +13,37 @@ namespace rowrex {
 namespace {
 
 constexpr uint64_t kSignBit = uint64_t{1} << 63;
+
+/// Counts the keys by their leading digit, and goes on with those whose digit holds the rank. Unlike std::nth_element,
+/// it has no slow order of keys, and can be stopped.
+uint64_t keyOfRank(std::span<const uint64_t> keys, uint32_t rank, Buffer<uint64_t>& candidates) {
+  constexpr int kMostDigitBits = 10;
+  candidates.resize(keys.size());
+  while (true) {
+    const auto forEachKey = [&](auto action) {
+      inTimedSlices(keys.size(), [&](size_t begin, size_t end) { std::for_each_n(&keys[begin], end - begin, action); });
+    };
+    uint64_t least = UINT64_MAX;
+    uint64_t most = 0;
+    forEachKey([&](uint64_t key) {
+      least = std::min(least, key);
+      most = std::max(most, key);
+    });
+    if (least == most) return least;
+    const int bits = std::min<int>(std::bit_width(keys.size()), kMostDigitBits);
+    const int shift = std::max<int>(std::bit_width(most - least), bits) - bits;
+    std::array<uint32_t, 1 << kMostDigitBits> counts;
+    std::fill_n(counts.begin(), 1 << bits, 0);
+    forEachKey([&](uint64_t key) { ++counts[(key - least) >> shift]; });
+    uint32_t digit = 0;
+    for (; rank >= counts[digit]; ++digit) rank -= counts[digit];
+    uint64_t* next = candidates.data();
+    forEachKey([&](uint64_t key) {
+      if ((key - least) >> shift == digit) *next++ = key;
+    });
+    keys = {candidates.data(), next};
+  }
+}
 
 /// Orders the values of the first argument that are not NULL.
 class Ranking : public Collecting {
@@ -37,8 +69,7 @@ class Ranking : public Collecting {
   Value at(uint32_t rank) {
     // Many ranks would each cost a pass over the keys.
     if (!inTree_ && ++selections_ > kMostSelections) plant();
-    if (!inTree_) std::nth_element(keys_.begin(), keys_.begin() + rank, keys_.end());
-    const uint64_t key = inTree_ ? tree_.at(rank) : keys_[rank];
+    const uint64_t key = inTree_ ? tree_.at(rank) : keyOfRank(keys_, rank, candidates_);
     return Value::ofInteger(static_cast<Cell>(isReal() && key < kSignBit ? ~key : key ^ kSignBit));
   }
 
@@ -70,6 +101,7 @@ class Ranking : public Collecting {
   }
 
   Buffer<uint64_t> keys_;
+  Buffer<uint64_t> candidates_;
   RankTree tree_;
   /// The rows that the tree has seen.
   size_t planted_ = 0;

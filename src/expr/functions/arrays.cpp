@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/limits.h"
+#include "core/number.h"
 #include "expr/functions/arithmetic.h"
 #include "expr/functions/support.h"
 

@@ -20,14 +20,22 @@ Checked<double, kDivisionByZero> realRemainder(double a, double b) { return {std
 
 Checked<int64_t> monthsEarlier(int64_t time, int64_t months) { return monthsLater(time, negateInteger(months).value); }
 
-Checked<int64_t> scaleInterval(int64_t interval, double factor) {
-  return orOverflow(roundToInteger(std::trunc(static_cast<double>(interval) * factor)));
+/// Only whole months count. Microseconds are rounded, since 1.001 times a million falls just short of 1,001,000.
+template <Kind kKind>
+Checked<int64_t> lengthOf(double units) {
+  return orOverflow(roundToInteger(kKind == Kind::Months ? std::trunc(units) : units));
 }
 
+template <Kind kKind>
+Checked<int64_t> scaleInterval(int64_t interval, double factor) {
+  return lengthOf<kKind>(widened(interval) * factor);
+}
+
+template <Kind kKind>
 Value divideInterval(const Call& call) {
   if (call[1].real() == 0) return call.fail(kDivisionByZero.code, kDivisionByZero.message);
-  const auto quotient = roundToInteger(std::trunc(static_cast<double>(call[0].cell) / call[1].real()));
-  return quotient ? Value::ofInteger(*quotient) : call.fail(kOverflow.code, kOverflow.message);
+  const Checked<int64_t> quotient = lengthOf<kKind>(widened(call[0].cell) / call[1].real());
+  return quotient.failed ? call.fail(kOverflow.code, kOverflow.message) : Value::ofInteger(quotient.value);
 }
 
 Checked<double, kDivisionByZero> intervalRatio(int64_t a, int64_t b) {
@@ -89,14 +97,14 @@ constexpr auto kOperators = std::to_array<Function>({
 
     {"*(bigint, bigint) -> bigint", "", strictBody<multiplyIntegers>()},
     {"*(double, double) -> double", "", strictBody<multiplyReals>()},
-    {"*(interval, double) -> interval", "", strictBody<scaleInterval>()},
-    {"*(interval year to month, double) -> interval year to month", "", strictBody<scaleInterval>()},
+    {"*(interval, double) -> interval", "", strictBody<scaleInterval<Kind::Interval>>()},
+    {"*(interval year to month, double) -> interval year to month", "", strictBody<scaleInterval<Kind::Months>>()},
     {.signature = "*(double, interval) -> interval", .expand = swapped<'*'>},
     {.signature = "*(double, interval year to month) -> interval year to month", .expand = swapped<'*'>},
 
     {"/(double, double) -> double", "", strictBody<divideReals>()},
-    {"/(interval, double) -> interval", "", {divideInterval}},
-    {"/(interval year to month, double) -> interval year to month", "", {divideInterval}},
+    {"/(interval, double) -> interval", "", {divideInterval<Kind::Interval>}},
+    {"/(interval year to month, double) -> interval year to month", "", {divideInterval<Kind::Months>}},
     {"/(interval, interval) -> double", "", strictBody<intervalRatio>()},
 
     {"%(bigint, bigint) -> bigint", "", strictBody<integerRemainder>()},

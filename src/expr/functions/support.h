@@ -17,9 +17,6 @@ const Expr* firstArgument(ExprBuilder& builder, Exprs arguments, Span span);
 Value joinValues(const Call& call, Type type, std::span<const Value> values, Value separator, Value forNull = {});
 std::vector<Value> argumentsOf(const Call& call);
 
-std::u32string codePointsOf(std::string_view text);
-void appendCodePoint(std::string& text, char32_t codePoint);
-
 /// `sign` is 1 to look for the largest value and -1 for the smallest. As in Trino, NaN is neither.
 inline bool beats(Type type, Value value, Value best, int sign) {
   if (type == Kind::Double)
@@ -27,7 +24,5 @@ inline bool beats(Type type, Value value, Value best, int sign) {
   if (!type.isIndirect()) return sign > 0 ? value.cell > best.cell : value.cell < best.cell;
   return compareValues(type, value, best) * sign > 0;
 }
-
-inline uint64_t magnitudeOf(int64_t value) { return value < 0 ? 0 - static_cast<uint64_t>(value) : value; }
 
 }  // namespace rowrex

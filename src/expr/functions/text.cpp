@@ -1,6 +1,7 @@
 // Cutting, joining and changing texts. Lengths and positions count code points.
 #include <algorithm>
 
+#include "core/code_points.h"
 #include "core/deadline.h"
 #include "core/limits.h"
 #include "expr/functions/support.h"

@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/code_points.h"
 #include "core/deadline.h"
 #include "core/limits.h"
+#include "core/number.h"
 #include "expr/functions/support.h"
 
 namespace rowrex {

@@ -118,6 +118,8 @@ Sql cast(ExprBuilder& builder, const ast::Expr& written, const Sql& value) {
                 rounded.type());
   }
   Sql result = cast(builder, value, type.type, written.span, orNull);
+  if (const auto digits = roundedDigits(type))
+    return fill(builder, concat("CAST(@1 AS TIMESTAMP(", *digits, "))"), {result}, type.type);
   if (type.type != Kind::Varchar || !type.length) return result;
   return fill(builder, concat("substr(@1, 1, ", *type.length, ")"), {result}, Kind::Varchar);
 }

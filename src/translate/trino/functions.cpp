@@ -24,7 +24,7 @@ constexpr std::string_view kSameInTrino =
     "substr"
     " tan tanh to_milliseconds translate trim trim_array try upper week width_bucket year year_of_week ";
 
-/// See `fill`. The first that fits goes before `kSameInTrino`, and an empty one refuses the call.
+/// See `fill`. The first that fits goes before `kSameInTrino`.
 struct Form {
   std::string_view name;
   std::string_view text;
