@@ -29,5 +29,6 @@ target_link_libraries(antlr_runtime PRIVATE $<$<PLATFORM_ID:Linux>:uuid>)
 
 add_library(rowrex_parser STATIC ${generated_sources})
 target_include_directories(rowrex_parser SYSTEM PUBLIC ${generated})
+target_include_directories(rowrex_parser PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(rowrex_parser PRIVATE ${antlr_options})
 target_link_libraries(rowrex_parser PUBLIC antlr_runtime)

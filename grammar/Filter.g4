@@ -1,6 +1,9 @@
 // The filters that `engine.filter` translates. One token decides every choice, which keeps parsing fast.
 grammar Filter;
 
+options { contextSuperClass = RuleNode; }
+@parser::postinclude {#include "syntax/rule_node.h"}
+
 // Keywords have no lexer rules: see src/syntax/grammar.cpp.
 tokens { AND, BETWEEN, ESCAPE, FALSE, IN, IS, LIKE, NOT, NULL_, OR, TRUE }
 

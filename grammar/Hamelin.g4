@@ -1,6 +1,9 @@
 // The part of Hamelin that rowrex reads. Kept free of actions: src/syntax/hamelin lowers its parse trees.
 grammar Hamelin;
 
+options { contextSuperClass = RuleNode; }
+@parser::postinclude {#include "syntax/rule_node.h"}
+
 // Keywords have no lexer rules: see src/syntax/grammar.cpp.
 tokens {
   AGG, AND, ASC, BY, DEF, DESC, DROP, FALSE, FROM, IN, IS, LET, LIMIT, MATCH, NOT, NULL_, OR, SELECT, SET, SORT, TRUE,

@@ -1,6 +1,9 @@
 // The SQL that rowrex reads. Kept free of actions: src/syntax turns its parse trees into syntax trees.
 grammar Sql;
 
+options { contextSuperClass = RuleNode; }
+@parser::postinclude {#include "syntax/rule_node.h"}
+
 // Keywords have no lexer rules. src/syntax/tokens.cpp gives a WORD that spells one of these, in any letter
 // case, its type. UNIT stands for every unit of time, singular or plural.
 tokens {

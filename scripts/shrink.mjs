@@ -62,8 +62,7 @@ function placesBySimilarity(bodies) {
     for (const gram of gramsOf[index]) {
       const before = gram.inWindow;
       gram.inWindow += change;
-      if (before === 0 || gram.inWindow === 0)
-        for (const holder of gram.holders) shared[holder] += change;
+      if (before === 0 || gram.inWindow === 0) for (const holder of gram.holders) shared[holder] += change;
     }
   };
 

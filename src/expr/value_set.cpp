@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/deadline.h"
+#include "core/hash.h"
 #include "expr/logic.h"
 
 namespace rowrex {
@@ -18,16 +19,32 @@ void ValueSet::insert(Value value) {
   } else if (type_.isIndirect()) {
     values_.insert(value);
   } else {
-    hashes_.insert(hashValue(type_, value));
+    insertHash(hashValue(type_, value));
   }
 }
 
 void ValueSet::fill(const ColumnPtr& column) {
   if (type_.isIntegral() && fillBits(*column)) return;
-  const RowIds distinct = groupRows({&column, 1}, column->size()).firstRows;
-  // Growing would move all entries at once, with no look at the time.
-  if (!type_.isIndirect()) hashes_.reserve(distinct.size());
-  for (const RowId row : distinct) insert((*column)[row]);
+  const RowIds rows = type_.isIndirect() ? groupRows({&column, 1}, column->size()).firstRows : allRows(column->size());
+  for (const RowId row : rows) insert((*column)[row]);
+}
+
+/// Where the hash is, or would go.
+size_t ValueSet::slotOf(uint64_t hash) const {
+  // By the leading bits, so that a table is copied into a larger one in order.
+  size_t slot = WordHash()(hash) >> (64 - std::countr_zero(hashes_.size()));
+  while (hashes_[slot] != 0 && hashes_[slot] != hash) slot = (slot + 1) & (hashes_.size() - 1);
+  return slot;
+}
+
+void ValueSet::insertHash(uint64_t hash) {
+  hasZeroHash_ = hasZeroHash_ || hash == 0;
+  if (std::exchange(hashes_[slotOf(hash)], hash) == hash || ++hashCount_ * 2 <= hashes_.size()) return;
+  const Buffer<uint64_t> old = std::exchange(hashes_, Buffer<uint64_t>(hashes_.size() * 2, 0));
+  for (const uint64_t each : old) {
+    Deadline::spend(1);
+    if (each != 0) hashes_[slotOf(each)] = each;
+  }
 }
 
 bool ValueSet::fillBits(const Column& column) {
@@ -55,7 +72,11 @@ bool ValueSet::fillBits(const Column& column) {
 }
 
 bool ValueSet::has(Value value) const {
-  if (bits_.empty()) return type_.isIndirect() ? values_.contains(value) : hashes_.contains(hashValue(type_, value));
+  if (type_.isIndirect()) return values_.contains(value);
+  if (bits_.empty()) {
+    const uint64_t hash = hashValue(type_, value);
+    return hash == 0 ? hasZeroHash_ : hashes_[slotOf(hash)] == hash;
+  }
   const uint64_t place = value.cell - least_;
   return place / 64 < bits_.size() && (bits_[place / 64] >> place % 64 & 1) != 0;
 }

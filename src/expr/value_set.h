@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/hash.h"
+#include <ankerl/unordered_dense.h>
+
 #include "expr/expr.h"
 
 namespace rowrex {
@@ -20,13 +21,19 @@ class ValueSet {
  private:
   static Value contains(const Call& call);
   bool fillBits(const Column& column);
+  size_t slotOf(uint64_t hash) const;
+  void insertHash(uint64_t hash);
   bool has(Value value) const;
   bool mayHaveArray(Value array) const;
 
   Type type_;
-  /// Texts and arrays are kept whole. Any other value is identified by its hash.
+  /// Texts and arrays are kept whole.
   ankerl::unordered_dense::set<Value, ValueHash, ValueEqual> values_;
-  ankerl::unordered_dense::set<uint64_t, WordHash> hashes_;
+  /// Any other value is identified by its hash. These stand in the table itself, so a search costs one cache miss,
+  /// where the library's set has two. Zero marks a free slot.
+  Buffer<uint64_t> hashes_{8, 0};
+  size_t hashCount_ = 0;
+  bool hasZeroHash_ = false;
   /// In place of those, for integers that lie close together: a bit for each from `least_` on.
   Buffer<uint64_t> bits_;
   uint64_t least_ = 0;

@@ -36,6 +36,7 @@ Tokens::Tokens(std::string_view text, const Grammar& grammar)
 void Tokens::checkNesting() const {
   std::string open;
   for (size_t i = 0; i < tokens_.size(); ++i) {
+    Deadline::spend(16);
     const std::string spelling = grammar_.spellingOf(tokens_[i].getType());
     const size_t previous = i > 0 ? tokens_[i - 1].getType() : 0;
     if (spelling == "(" || spelling == "[" || spelling == "{-") {

@@ -169,6 +169,20 @@ test('a median neither overflows nor mixes up signs, and takes times', () => {
   assert.deepEqual(column('SELECT median(x) FROM t', { x: [new Date(-4000), new Date(2000)] }), [new Date(-1000)]);
 });
 
+test('percentiles of a large group are exact, however its values are spread', () => {
+  const spreads = [
+    (i) => (i * 7919) % 5003,
+    (i) => (-1.1) ** (i % 3000),
+    (i) => (i % 50 === 0 ? 1e300 : i % 3),
+    () => 7,
+  ];
+  for (const spread of spreads) {
+    const x = Array.from({ length: 40_000 }, (_, i) => spread(i));
+    const sql = 'SELECT median(x), approx_percentile(x, ARRAY[0, 0.01, 0.99, 1]) FROM t';
+    assert.deepEqual(rowsOf(sql, { t: { x } }), [[median(x), [0, 0.01, 0.99, 1].map((part) => percentile(x, part))]]);
+  }
+});
+
 test('a percentile must be one fraction from 0 to 1', () => {
   assert.match(queryFailure('SELECT approx_percentile(x, 50) FROM t', { t }).message, /from 0 to 1/);
   assert.match(queryFailure('SELECT approx_percentile(x, id / 100) FROM t', { t }).message, /same in all rows/);

@@ -207,7 +207,19 @@ test('NaN is in no list, however long, and in no subquery', () => {
 test('IN finds the integers of a subquery, whether they lie close together or far apart', () => {
   const [least, most] = [-(2n ** 63n), 2n ** 63n - 1n];
   const x = [least, least + 1n, -65n, -64n, -1n, 0n, 1n, 63n, 64n, 127n, 128n, most - 1n, most];
-  const sets = [[0n], [-64n, 0n, 63n], [0n, 127n], [0n, 128n], [least, most], [least], [most], [1n, null, 64n], [null]];
+  const far = Array.from({ length: 300 }, (_, i) => BigInt(i % 200) ** 6n);
+  const sets = [
+    [0n],
+    [-64n, 0n, 63n],
+    [0n, 127n],
+    [0n, 128n],
+    [least, most],
+    [least],
+    [most],
+    [1n, null, 64n],
+    [null],
+    far,
+  ];
   for (const y of sets) {
     assert.deepEqual(
       rowsOf('SELECT x IN (SELECT y FROM u) FROM t', { t: { x }, u: { y } }).flat(),

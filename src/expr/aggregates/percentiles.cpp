@@ -18,8 +18,9 @@ constexpr uint64_t kSignBit = uint64_t{1} << 63;
 /// it has no slow order of keys, and can be stopped.
 uint64_t keyOfRank(std::span<const uint64_t> keys, uint32_t rank, Buffer<uint64_t>& candidates) {
   constexpr int kMostDigitBits = 10;
+  constexpr size_t kFewKeys = 16;
   candidates.resize(keys.size());
-  while (true) {
+  while (keys.size() > kFewKeys) {
     const auto forEachKey = [&](auto action) {
       inTimedSlices(keys.size(), [&](size_t begin, size_t end) { std::for_each_n(&keys[begin], end - begin, action); });
     };
@@ -43,6 +44,13 @@ uint64_t keyOfRank(std::span<const uint64_t> keys, uint32_t rank, Buffer<uint64_
     });
     keys = {candidates.data(), next};
   }
+  uint64_t found = 0;
+  for (const uint64_t key : keys) {
+    uint32_t smaller = 0;
+    for (const uint64_t other : keys) smaller += other < key ? 1 : 0;
+    found = std::max(found, smaller <= rank ? key : 0);
+  }
+  return found;
 }
 
 /// Orders the values of the first argument that are not NULL.

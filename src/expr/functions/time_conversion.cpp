@@ -14,7 +14,7 @@ Value unreadable(const Call& call, std::string_view form) {
 }
 
 /// The format is nearly always the same as in the row before. The result is valid until the next call.
-const TimeFormat& formatOf(std::string_view text, Spelling spelling) {
+TimeFormat& formatOf(std::string_view text, Spelling spelling) {
   struct Parsed {
     Parsed(std::string_view written, Spelling how) : text(written), spelling(how), format(text, how) {}
     std::string text;
@@ -28,7 +28,7 @@ const TimeFormat& formatOf(std::string_view text, Spelling spelling) {
 
 /// Writes a time or reads a text, whichever the first argument is.
 Value applyFormat(const Call& call, Spelling spelling) {
-  const TimeFormat& format = formatOf(call[1].text(), spelling);
+  TimeFormat& format = formatOf(call[1].text(), spelling);
   if (!format.unknown().empty())
     return invalid(call, concat("the format has an unknown field at ", quoteForMessage(format.unknown())));
   if (call.type(0).isTime()) return call.text(format.write(call[0].cell));

@@ -91,12 +91,24 @@ std::string_view wordOf(Item item, int64_t time) {
   return nameOf(item.letter, fieldOf(item.letter, time)).substr(0, item.count < 4 ? 3 : SIZE_MAX);
 }
 
-void appendNumber(std::string& text, Item item, int64_t value) {
+/// With zeros before it to fill the width.
+void appendDigits(Buffer<char>& text, uint32_t number, size_t width) {
+  size_t digits = 1;
+  for (uint32_t rest = number; rest >= 10; rest /= 10) ++digits;
+  const char* first = text.extend(std::max(digits, width));
+  for (char* digit = text.end(); digit != first; number /= 10) *--digit = static_cast<char>('0' + number % 10);
+}
+
+void appendNumber(Buffer<char>& text, Item item, int64_t value) {
+  constexpr size_t kFractionDigits = 6;
   const bool inCentury = isYear(item) && item.count == 2;
-  if (value < 0 && !inCentury) text += '-';
-  const size_t start = text.size();
-  text += padded(inCentury ? magnitudeOf(value) % 100 : magnitudeOf(value), item.letter == 'S' ? 6 : item.count);
-  if (item.letter == 'S') text.resize(start + item.count, '0');
+  if (value < 0 && !inCentury) text.push_back('-');
+  const size_t end = text.size() + item.count;
+  appendDigits(text, inCentury ? magnitudeOf(value) % 100 : magnitudeOf(value),
+               item.letter == 'S' ? kFractionDigits : item.count);
+  if (item.letter != 'S') return;
+  while (text.size() < end) text.push_back('0');
+  text.resize(end);
 }
 
 /// Takes fields from a text, puts a time together from them, and accepts it if it has all those fields. That one check
@@ -254,16 +266,16 @@ size_t TimeFormat::takeOracle(std::string_view text) {
   return closing + 1;
 }
 
-std::string TimeFormat::write(int64_t time) const {
-  std::string text;
+std::string_view TimeFormat::write(int64_t time) {
+  written_.clear();
   for (const Item item : items_) {
     if (isNumeric(item)) {
-      appendNumber(text, item, fieldOf(item.letter, time));
+      appendNumber(written_, item, fieldOf(item.letter, time));
     } else {
-      text += wordOf(item, time);
+      for (const char c : wordOf(item, time)) written_.push_back(c);
     }
   }
-  return text;
+  return {written_.data(), written_.size()};
 }
 
 std::optional<int64_t> TimeFormat::read(std::string_view text) const {

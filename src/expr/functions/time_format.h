@@ -4,9 +4,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/buffer.h"
 
 namespace rowrex {
 
@@ -24,7 +25,8 @@ class TimeFormat {
   /// The rest of the text from the first field that is not known. Empty for a format that can be used.
   std::string_view unknown() const { return unknown_; }
 
-  std::string write(int64_t time) const;
+  /// The result is valid until the next call.
+  std::string_view write(int64_t time);
   std::optional<int64_t> read(std::string_view text) const;
 
   /// A run of one of Joda's letters; or, without a letter, text that stands for itself.
@@ -43,6 +45,7 @@ class TimeFormat {
 
   std::vector<Item> items_;
   std::string_view unknown_;
+  Buffer<char> written_;
 };
 
 }  // namespace rowrex
