@@ -53,13 +53,14 @@ export function asTexts(values: Values, numbersAreTimes: boolean, pace: Pace): u
   return texts;
 }
 
-/** Returns the index of the first value that is no number. A loop without calls compiles to better code. */
+/** Returns the index of the first value that is neither a number nor null. A loop without calls compiles to better code. */
 function copyNumbers(values: Values, offset: number, from: number, cells: Float64Array): number {
   const end = cells.length;
   for (let index = from; index < end; index++) {
     const value = values[offset + index];
-    if (typeof value !== 'number') return index;
-    cells[index] = value;
+    if (typeof value === 'number') cells[index] = value;
+    else if (value === null) cells[index] = Number.NaN;
+    else return index;
   }
   return end;
 }

@@ -30,8 +30,8 @@ export interface Reading {
 }
 
 /**
- * Reads the objects from `from` to `end` into `numbers`, or else `values`, at their indexes plus `shift`. Returns the index
- * of the first that gave no such thing. The loop has no calls, and so compiles to better code.
+ * Reads the objects from `from` to `end` into `numbers`, with NaN for NULL, or else into `values`, at their indexes plus
+ * `shift`. Returns the index of the first that needs a closer look. A loop without calls compiles to better code.
  */
 export function readProperties(
   { objects, key: k, site, maker: m }: Reading,
@@ -47,26 +47,28 @@ export function readProperties(
     let v: unknown;
     // biome-ignore format: a table
     switch (site) {
-      case 0: if (o.constructor === m) v = o[k]; break; case 1: if (o.constructor === m) v = o[k]; break;
-      case 2: if (o.constructor === m) v = o[k]; break; case 3: if (o.constructor === m) v = o[k]; break;
-      case 4: if (o.constructor === m) v = o[k]; break; case 5: if (o.constructor === m) v = o[k]; break;
-      case 6: if (o.constructor === m) v = o[k]; break; case 7: if (o.constructor === m) v = o[k]; break;
-      case 8: if (o.constructor === m) v = o[k]; break; case 9: if (o.constructor === m) v = o[k]; break;
-      case 10: if (o.constructor === m) v = o[k]; break; case 11: if (o.constructor === m) v = o[k]; break;
-      case 12: if (o.constructor === m) v = o[k]; break; case 13: if (o.constructor === m) v = o[k]; break;
-      case 14: if (o.constructor === m) v = o[k]; break; case 15: if (o.constructor === m) v = o[k]; break;
-      case 16: if (o.constructor === m) v = o[k]; break; case 17: if (o.constructor === m) v = o[k]; break;
-      case 18: if (o.constructor === m) v = o[k]; break; case 19: if (o.constructor === m) v = o[k]; break;
-      case 20: if (o.constructor === m) v = o[k]; break; case 21: if (o.constructor === m) v = o[k]; break;
-      case 22: if (o.constructor === m) v = o[k]; break; case 23: if (o.constructor === m) v = o[k]; break;
-      case 24: if (o.constructor === m) v = o[k]; break; case 25: if (o.constructor === m) v = o[k]; break;
-      case 26: if (o.constructor === m) v = o[k]; break; case 27: if (o.constructor === m) v = o[k]; break;
-      case 28: if (o.constructor === m) v = o[k]; break; case 29: if (o.constructor === m) v = o[k]; break;
-      case 30: if (o.constructor === m) v = o[k]; break; case 31: if (o.constructor === m) v = o[k]; break;
-      default: if (o.constructor === m) v = o[k];
+      case 0: if (o.constructor !== m) return index; v = o[k]; break; case 1: if (o.constructor !== m) return index; v = o[k]; break;
+      case 2: if (o.constructor !== m) return index; v = o[k]; break; case 3: if (o.constructor !== m) return index; v = o[k]; break;
+      case 4: if (o.constructor !== m) return index; v = o[k]; break; case 5: if (o.constructor !== m) return index; v = o[k]; break;
+      case 6: if (o.constructor !== m) return index; v = o[k]; break; case 7: if (o.constructor !== m) return index; v = o[k]; break;
+      case 8: if (o.constructor !== m) return index; v = o[k]; break; case 9: if (o.constructor !== m) return index; v = o[k]; break;
+      case 10: if (o.constructor !== m) return index; v = o[k]; break; case 11: if (o.constructor !== m) return index; v = o[k]; break;
+      case 12: if (o.constructor !== m) return index; v = o[k]; break; case 13: if (o.constructor !== m) return index; v = o[k]; break;
+      case 14: if (o.constructor !== m) return index; v = o[k]; break; case 15: if (o.constructor !== m) return index; v = o[k]; break;
+      case 16: if (o.constructor !== m) return index; v = o[k]; break; case 17: if (o.constructor !== m) return index; v = o[k]; break;
+      case 18: if (o.constructor !== m) return index; v = o[k]; break; case 19: if (o.constructor !== m) return index; v = o[k]; break;
+      case 20: if (o.constructor !== m) return index; v = o[k]; break; case 21: if (o.constructor !== m) return index; v = o[k]; break;
+      case 22: if (o.constructor !== m) return index; v = o[k]; break; case 23: if (o.constructor !== m) return index; v = o[k]; break;
+      case 24: if (o.constructor !== m) return index; v = o[k]; break; case 25: if (o.constructor !== m) return index; v = o[k]; break;
+      case 26: if (o.constructor !== m) return index; v = o[k]; break; case 27: if (o.constructor !== m) return index; v = o[k]; break;
+      case 28: if (o.constructor !== m) return index; v = o[k]; break; case 29: if (o.constructor !== m) return index; v = o[k]; break;
+      case 30: if (o.constructor !== m) return index; v = o[k]; break; case 31: if (o.constructor !== m) return index; v = o[k]; break;
+      default: if (o.constructor !== m) return index; v = o[k];
     }
-    if (numbers !== undefined && typeof v === 'number') numbers[index + shift] = v;
-    else if (values !== undefined && v !== undefined) values[index + shift] = v;
+    if (v === undefined && m !== Object) return index;
+    if (numbers === undefined) (values as unknown[])[index + shift] = v;
+    else if (typeof v === 'number') numbers[index + shift] = v;
+    else if (v === null || v === undefined) numbers[index + shift] = Number.NaN;
     else return index;
   }
   return end;

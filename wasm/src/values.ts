@@ -45,7 +45,7 @@ export class Field implements Values {
   constructor(
     private readonly objects: Values,
     private readonly key: string,
-    /** Gets the index of each object that lacks it or is of another class than the first, and of what is no object. */
+    /** Gets the index of what may be no row: an instance that lacks it, and anything unlike the first object. */
     private readonly check?: (index: number) => void,
   ) {
     this.length = objects.length;
