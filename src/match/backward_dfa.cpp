@@ -132,7 +132,8 @@ DfaState BackwardDfa::computeTransition(DfaState after, Symbol symbol) {
   context_.spend(16 + words_ * 8);
   SetWord* set = sets_.extend(words_);
   const SetWord* allowed = symbols_.positionsAllowedBy(symbol);
-  clause_.pattern->reverse.step(after == kEnd ? nullptr : setOf(after).data(), allowed, set);
+  const bool isLast = after == kEnd || symbols_.endsPartition(symbol);
+  clause_.pattern->reverse.step(isLast ? nullptr : setOf(after).data(), allowed, set);
   if (words_ > positionWords_) markOpen(after, allowed, set);
   const DfaState state = internLastSet();
   if (symbol < symbolSlots_) table_[after + symbol] = state;

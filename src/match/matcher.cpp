@@ -56,7 +56,8 @@ struct Matcher::Walker {
 
 inline Matcher::Walker Matcher::walkerAt(RowId row) {
   const Viability::Block& block = viability_.blockAt(row);
-  return {BackwardDfa::Choices(*block.dfa), viability_.states(), labelOf_.data(), block.rows.end};
+  return {BackwardDfa::Choices(*block.dfa), viability_.states(), labelOf_.data(),
+          std::min(block.rows.end, partition_.end)};
 }
 
 Matcher::Matcher(const MatchClause& clause, const Relation& input, RowSymbols& symbols, Mode mode, RunContext& context)
@@ -103,12 +104,6 @@ Backtracker& Matcher::backtracker() {
   if (!backtracker || backtracker->retestsRows() != symbols_.anyFailed()) [[unlikely]]
     backtracker.emplace(clause_, input_, symbols_.anyFailed(), viability_, effort_, context_);
   return *backtracker;
-}
-
-void Matcher::enterPartition(RowRange partition) {
-  partition_ = partition;
-  viability_.scanPartition(partition, false);
-  if (deadlines_) deadlines_->enterPartition(partition);
 }
 
 RowId Matcher::nextCandidate(RowId row) {
@@ -269,7 +264,7 @@ bool Matcher::searchTimeouts(Cursor& cursor, RowId end, MatchBatch& batch) {
 
 void Matcher::tileWhileDense(Cursor& cursor, MatchBatch& batch) {
   const TilingJob job{automaton_, viability_.blockAt(cursor.row), viability_.states(), partition_, mayGrow_};
-  while (isDense_ && !batch.isFull() && job.block.rows.end - cursor.row >= kFewestTiledRows) {
+  while (isDense_ && !batch.isFull() && job.end() - cursor.row >= kFewestTiledRows) {
     const Density before(cursor, batch);
     if (!tile(job, cursor.row, cursor.matchNumber, batch)) return;
     isDense_ = Density(cursor, batch).isHighSince(before, isDense_);

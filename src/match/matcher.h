@@ -28,7 +28,16 @@ class Matcher {
     RowId covered = row;
   };
 
-  void enterPartition(RowRange partition);
+  /// For symbols that mark the partitions' ends: makes the backward pass over all of them at once.
+  void scanAll() {
+    viability_.scanPartition({0, symbols_.size()}, false);
+    hasScannedAll_ = true;
+  }
+  void enterPartition(RowRange partition) {
+    partition_ = partition;
+    if (!hasScannedAll_) viability_.scanPartition(partition, false);
+    if (deadlines_) deadlines_->enterPartition(partition);
+  }
   /// Adds the next matches. Returns true if it stopped because the batch is full, and false at the partition's end or
   /// at a start that has to wait for more rows.
   bool findMatches(Cursor& cursor, MatchBatch& batch);
@@ -135,6 +144,7 @@ class Matcher {
   bool alwaysBacktracks_;
   bool measuresMayWait_;
   bool canTile_;
+  bool hasScannedAll_ = false;
   /// Going by the latest rows.
   bool isDense_ = true;
   Viability viability_;

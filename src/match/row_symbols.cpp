@@ -122,6 +122,20 @@ bool RowSymbols::takeCodes(const ColumnSource& source) {
   return true;
 }
 
+bool RowSymbols::markPartitionEnds(std::span<const RowId> bounds) {
+  constexpr size_t kFewestPartitions = 64;
+  constexpr size_t kMostMeanRows = 256;
+  if (!masksAreSymbols_ || bounds.size() < kFewestPartitions || size() / bounds.size() > kMostMeanRows) return false;
+  Column codes = codes_ ? *codes_ : Column();
+  Symbol* symbols = codes_ ? reinterpret_cast<Symbol*>(codes.narrow.data()) : symbols_.data();
+  firstEnding_ = cachedSymbols_;
+  for (const RowId end : bounds.subspan(1)) symbols[end - 1] += firstEnding_;
+  if (codes_) codes_ = share(std::move(codes));
+  cachedSymbols_ *= 2;
+  allowed_.resize(cachedSymbols_ + 1);
+  return true;
+}
+
 void RowSymbols::readFrom(const BatchEvaluator::SourceOf& sourceOf, uint32_t expectedRows) {
   arena_.clear();
   for (Stage& stage : stages_) stage.evaluator.emplace(*stage.mask, sourceOf, expectedRows, arena_, context_);
@@ -156,6 +170,7 @@ void RowSymbols::compute(std::span<Symbol> all) {
 bool RowSymbols::allows(Symbol symbol, VariableId variable) const {
   const uint32_t bit = bitOf_[variable];
   if (bit == kNoBit) return true;
+  if (endsPartition(symbol)) symbol -= firstEnding_;
   uint64_t mask = codes_ ? symbols_[symbol] : symbol;
   for (size_t stage = stages_.size(); !masksAreSymbols_ && stage > bit / kStageBits; --stage) {
     mask = stages_[stage - 1].pairs.values()[symbol];

@@ -26,6 +26,10 @@ class RowSymbols {
   /// Writes the symbols of the rows that those sources hold now.
   void compute(std::span<Symbol> all);
 
+  /// Gives each partition's last row a symbol that says so, if that pays, so that one pass can read all partitions.
+  bool markPartitionEnds(std::span<const RowId> bounds);
+  bool endsPartition(Symbol symbol) const { return symbol >= firstEnding_; }
+
   const Symbol* data() const {
     return codes_ ? reinterpret_cast<const Symbol*>(codes_->narrow.data()) : symbols_.data();
   }
@@ -69,6 +73,8 @@ class RowSymbols {
   std::vector<Stage> stages_;
   bool masksAreSymbols_ = true;
   uint32_t cachedSymbols_ = kMostCached;
+  /// The symbols from here on repeat those before, for a partition's last row.
+  Symbol firstEnding_ = UINT32_MAX;
   /// For each cached symbol, and then for the last of any others.
   std::vector<Buffer<SetWord>> allowed_;
   bool anyFailed_ = false;

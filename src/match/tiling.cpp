@@ -83,7 +83,7 @@ bool canTile(const MatchClause& clause) {
 bool tile(const TilingJob& job, RowId& row, uint32_t& matchNumber, MatchBatch& batch) {
   const RowId first = row;
   const RowRange partition = job.partition;
-  const uint32_t count = std::min(kRows, job.block.rows.end - first);
+  const uint32_t count = std::min(kRows, job.end() - first);
   std::array<Move, kRows + 2 * kLanes> moves;
   std::fill_n(&moves[kRows], 2 * kLanes, 0);
   findMoves(job, {job.states + first, count}, PositionAutomaton::start(first == partition.begin), moves.data());

@@ -17,6 +17,8 @@ struct TilingJob {
   RowRange partition;
   /// Whether a start may have to wait for more rows.
   bool mayGrow;
+
+  RowId end() const { return std::min(block.rows.end, partition.end); }
 };
 
 /// Adds the matches that start in the next few hundred rows, as far as it can tell them, and moves `row` past them.

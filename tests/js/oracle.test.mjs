@@ -100,8 +100,9 @@ test(`${QUERIES} generated queries agree with a plain backtracker`, (t) => {
   for (let round = 0; round < QUERIES; round++) {
     const query = randomQuery(random);
     // The oracle takes exponential time, so only a short bound allows it long partitions.
-    const keys = 1 + random(3);
-    const rows = randomRows(random, query.bound < 4 && random(8) === 0 ? 400 : 1 + random(9 * keys), keys);
+    const keys = random(10) === 0 ? 120 : 1 + random(3);
+    const size = query.bound < 4 && random(8) === 0 ? 400 : 1 + random(Math.min(9 * keys, 400));
+    const rows = randomRows(random, size, keys);
     const parts = Object.values(byKey(rows)).map((own) => expectedOf(query, own));
     const limits = random(3) === 0 ? { dfaCacheBytes: 0 } : {};
     const place = `round ${round}, ${JSON.stringify(limits)}: ${query.sql}`;

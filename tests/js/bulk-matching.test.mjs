@@ -1,8 +1,29 @@
-// Long runs of close matches are found in their own way. A WITHIN that excludes nothing keeps a query off it.
+// Many short partitions, and long runs of close matches, are each read in their own way.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { randomPattern } from './pattern-oracle.mjs';
 import { engine, seededRandom } from './support.mjs';
+
+test('many short partitions give together what each gives alone', () => {
+  const random = seededRandom(14);
+  let rows = 0;
+  for (let round = 0; round < 40; round++) {
+    const pattern = `(${randomPattern(random, { anchors: true }).text}) A?`;
+    const conditions = [...new Set(pattern.match(/[ABC]/g))].map((name) => `${name} AS word <> '${'xyz'[random(3)]}'`);
+    const query = engine.prepare(
+      `SELECT * FROM t MATCH_RECOGNIZE (PARTITION BY k MEASURES MATCH_NUMBER() AS n, CLASSIFIER() AS label
+       ALL ROWS PER MATCH PATTERN (${pattern}) DEFINE ${conditions})`,
+      { limits: { dfaCacheBytes: random.pick([2000, 1e6]) } },
+    );
+    const parts = Array.from({ length: 100 }, (_, k) =>
+      Array.from({ length: 1 + random(k === 50 ? 900 : 30) }, () => ({ k, word: 'xyz'[random(3)] })),
+    );
+    const expected = parts.flatMap((t) => query.run({ t }).toArray());
+    assert.deepEqual(query.run({ t: parts.flat() }).toArray(), expected, pattern);
+    rows += expected.length;
+  }
+  assert.ok(rows > 10_000, `only ${rows} rows`);
+});
 
 test('close matches are those that are found one by one, in a table and a stream, with any size of cache', () => {
   const random = seededRandom(13);
@@ -22,6 +43,7 @@ test('close matches are those that are found one by one, in a table and a stream
       return value;
     });
     const t = { id, v, k: id.map((row) => (row < split ? 0 : 1)) };
+    // A WITHIN that excludes nothing has each match found alone.
     const expected = engine.query(sqlWith('WITHIN 10000'), { t }).toArray();
     const options = { limits: { dfaCacheBytes: random.pick([2000, 1e6, 1e6]) } };
     assert.deepEqual(engine.query(sqlWith(''), { t }, options).toArray(), expected, sqlWith(''));
