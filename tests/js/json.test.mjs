@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { readBatches } from 'rowrex/io';
+import { readBatches, readTable } from 'rowrex/io';
 import { bytesOf, columnsOf, refusalOf, typesOf } from './file-support.mjs';
-import { rowsOf } from './support.mjs';
+import { engine, rowsOf } from './support.mjs';
 
 const ROWS = [
   { day: 'Mar 10 2024', price: 9.5, city: 'Zürich' },
@@ -101,4 +101,22 @@ test('JSON Lines come in batches from the first line on', async () => {
   }
   for await (const t of readBatches(pipe())) seen.push(...rowsOf('SELECT n FROM t', { t }).flat());
   assert.deepEqual(seen, ['chunk', 1, 'chunk', 2, 'chunk', 3]);
+});
+
+test('lines that stop being flat or alike keep the values before them', async () => {
+  const first = '{"a":1,"b":null}\n{"a":2,"b":null}\n';
+  for (const [last, expected] of [
+    ['{"b":5,"a":3}', { a: [1, 2, 3], b: [null, null, 5] }],
+    ['{"a":3}', { a: [1, 2, 3], b: [null, null, null] }],
+    ['{"a":3,"b":4,"c":5}', { a: [1, 2, 3], b: [null, null, 4], c: [null, null, 5] }],
+    ['{"a":3,"b":{"c":4}}', { a: [1, 2, 3], 'b.c': [null, null, 4] }],
+  ])
+    assert.deepEqual(await columnsOf(first + last), expected);
+});
+
+test('a stream takes a key that a batch lacks for NULL', async () => {
+  const stream = engine.stream('SELECT * FROM t MATCH_RECOGNIZE (MEASURES A.n AS n, B.m AS m PATTERN (A B))');
+  stream.push(await readTable(bytesOf('{"n":1}\n'), { format: 'jsonl' }));
+  const found = stream.push(await readTable(bytesOf('{"m":2}\n'), { format: 'jsonl' }));
+  assert.deepEqual(found.toArray(), [{ n: 1, m: 2 }]);
 });

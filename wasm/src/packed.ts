@@ -107,7 +107,9 @@ export interface FileTable {
   readonly kind: 'rowrex table';
   readonly numRows: number;
   /** @internal */
-  readonly content: { columns: [name: string, values: Values][] } | { records: unknown[]; style: CellStyle };
+  readonly content:
+    | { columns: [name: string, values: Values][]; isSparse?: true }
+    | { records: unknown[]; style: CellStyle };
 }
 
 export const isFileTable = (data: unknown): data is FileTable => (data as FileTable | null)?.kind === 'rowrex table';

@@ -45,7 +45,7 @@ function asTable(data: unknown): unknown {
 
 /** Whether later rows may have columns that these lack. */
 const isSparse = (table: unknown): boolean =>
-  Array.isArray(table) || (isFileTable(table) && 'records' in table.content);
+  Array.isArray(table) || (isFileTable(table) && ('records' in table.content || 'isSparse' in table.content));
 
 /** After values that could not be staged, too: `load` knows what to make of those, or how to refuse them. */
 function dropDraft(column: Known): void {

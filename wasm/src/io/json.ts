@@ -4,6 +4,7 @@ import { describeValue } from '../errors.js';
 import type { FileTable, Origin } from '../packed.js';
 import { isRecord } from '../source.js';
 import { checkTextSize, fileError } from './errors.js';
+import { JsonRecords, tableOfRecords } from './json-records.js';
 import { rowsIn } from './json-rows.js';
 import { parseJson, parsePlainJson } from './json-value.js';
 import { type Lines, withLineFeeds } from './lines.js';
@@ -19,7 +20,8 @@ export class JsonReader implements TextReader {
   /** All the text so far, unless it is read by line. */
   #document = '';
   #line = 1;
-  #records: unknown[] = [];
+  #records = new JsonRecords();
+  #rowsOfDocument: unknown[] | undefined;
   #origin: Origin = { rowsBefore: 0, jumps: [] };
 
   constructor(
@@ -47,16 +49,17 @@ export class JsonReader implements TextReader {
   }
 
   end(): void {
-    if (/\S/.test(this.#document)) this.#records = rowsIn(parseJson(this.#document, 1, this.options), this.options);
+    if (/\S/.test(this.#document))
+      this.#rowsOfDocument = rowsIn(parseJson(this.#document, 1, this.options), this.options);
   }
 
   take(): FileTable {
     const [records, origin] = [this.#records, this.#origin];
-    this.#records = [];
+    this.#records = new JsonRecords();
     this.#origin = { rowsBefore: origin.rowsBefore + records.length, jumps: [] };
     const { decimal, nulls } = this.options;
     const style = { decimal, nulls, isBatch: this.inBatches, origin };
-    return { kind: 'rowrex table', numRows: records.length, content: { records, style } };
+    return this.#rowsOfDocument ? tableOfRecords(this.#rowsOfDocument, style) : records.toTable(style);
   }
 
   #addRecords(text: string): void {
@@ -66,7 +69,7 @@ export class JsonReader implements TextReader {
     if (records?.length === lines.length && records.every(isRecord)) {
       noteLine(this.#origin, this.#records.length, this.#line);
       this.#line += lines.length;
-      this.#records.push(...records);
+      for (const record of records) this.#records.add(record);
       return;
     }
     for (const line of lines) {
@@ -76,7 +79,7 @@ export class JsonReader implements TextReader {
       if (!isRecord(record))
         throw fileError(this.options, `has ${describeValue(record)} in line ${number}, where an object belongs`);
       noteLine(this.#origin, this.#records.length, number);
-      this.#records.push(record);
+      this.#records.add(record);
     }
   }
 }
