@@ -6,6 +6,7 @@
 #include <array>
 #include <deque>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "core/calendar.h"
 #include "core/text.h"
@@ -212,16 +213,38 @@ class Exporter {
     }
   }
 
+  /// Memory that is new to the process costs more than a pass over the values.
+  template <class T>
+  void smallNumbers(ArrayKind kind, const Buffer<T>& values) {
+    Buffer<char>& bytes = made_.emplace_back(asBytes(values));
+    bytes.size() == values.size() ? array(ArrayKind::Uint8, bytes) : array(kind, values);
+  }
+
+  /// The source rows, and where each match begins among them. If most are in no match, those are left out.
+  void matchedRows(const MatchLog& log) {
+    const uint64_t count = std::accumulate(log.lengths.begin(), log.lengths.end(), uint64_t{0});
+    if (!log.sourceRows || count > log.sourceRows->size() / 2) {
+      log.sourceRows ? array(ArrayKind::Uint32, *log.sourceRows) : absent();
+      return array(ArrayKind::Uint32, log.starts);
+    }
+    auto* rows = newArray<RowId>(ArrayKind::Uint32, count);
+    auto* starts = newArray<RowId>(ArrayKind::Uint32, log.starts.size());
+    const RowId* source = log.sourceRows->data();
+    for (uint32_t match = 0, next = 0; match < log.starts.size(); ++match) {
+      starts[match] = next;
+      for (const RowId row : std::span(source + log.starts[match], log.lengths[match])) rows[next++] = row;
+    }
+  }
+
   void matches(const Matches& matches) {
     const MatchLog& log = matches.log;
     word(log.overflowed ? 1 : 0);
     word(log.variables.size());
     for (const std::string& variable : log.variables) name(variable);
-    array(ArrayKind::Uint32, log.starts);
-    array(ArrayKind::Uint32, log.lengths);
-    array(ArrayKind::Uint16, log.labels);
+    matchedRows(log);
+    smallNumbers(ArrayKind::Uint32, log.lengths);
+    smallNumbers(ArrayKind::Uint16, log.labels);
     array(ArrayKind::Uint32, log.firstMatches);
-    log.sourceRows && !log.labels.empty() ? array(ArrayKind::Uint32, *log.sourceRows) : absent();
     columns(matches.partitionKeys);
   }
 

@@ -1,10 +1,6 @@
 #include "core/dictionary.h"
 
-#include "core/hash.h"
-
 namespace rowrex {
-
-uint64_t Dictionary::Hash::operator()(std::string_view text) const { return BytesHash()(text); }
 
 int32_t Dictionary::intern(std::string_view text) {
   const auto [entry, isNew] = codes_.try_emplace(text, static_cast<int32_t>(cells_.size()));

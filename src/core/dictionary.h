@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/hash.h"
 #include "core/value.h"
 
 namespace rowrex {
@@ -20,15 +21,9 @@ class Dictionary {
   const Cell* cells() const { return cells_.data(); }
 
  private:
-  /// The library's own needs wide products, which WebAssembly lacks.
-  struct Hash {
-    using is_avalanching = void;  // NOLINT(readability-identifier-naming)
-    uint64_t operator()(std::string_view text) const;
-  };
-
   Arena storage_;
   std::vector<Cell> cells_ = {0};
-  ankerl::unordered_dense::map<std::string_view, int32_t, Hash> codes_;
+  ankerl::unordered_dense::map<std::string_view, int32_t, BytesHash> codes_;
 };
 
 }  // namespace rowrex

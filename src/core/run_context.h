@@ -50,7 +50,7 @@ class RunContext : private Host {
 
   Host& host_;
   RunOptions options_;
-  Clock::time_point started_ = Clock::now();
+  Clock::time_point started_ = options_.onProgress ? Clock::now() : Clock::time_point();
   uint64_t unchecked_ = 0;
   uint32_t rowsDone_ = 0;
   uint32_t rowsTotal_ = 0;

@@ -3,6 +3,25 @@
 #include <algorithm>
 
 namespace rowrex {
+namespace {
+
+template <class T>
+Buffer<char> narrowed(std::span<const T> values) {
+  Buffer<char> bytes(values.size());
+  char* __restrict next = bytes.data();
+  T merged = 0;
+  for (const T value : values) {
+    merged |= value;
+    *next++ = static_cast<char>(value);
+  }
+  if (merged > UINT8_MAX) bytes.clear();
+  return bytes;
+}
+
+}  // namespace
+
+Buffer<char> asBytes(std::span<const uint16_t> values) { return narrowed(values); }
+Buffer<char> asBytes(std::span<const uint32_t> values) { return narrowed(values); }
 
 void MatchLog::add(const MatchBatch& batch, uint32_t inputRows) {
   constexpr size_t kLongMatch = 64;

@@ -26,4 +26,8 @@ struct MatchLog {
   void add(const MatchBatch& batch, uint32_t inputRows);
 };
 
+/// For the log's labels and lengths. Empty unless each value fits in a byte.
+Buffer<char> asBytes(std::span<const uint16_t> values);
+Buffer<char> asBytes(std::span<const uint32_t> values);
+
 }  // namespace rowrex

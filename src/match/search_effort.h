@@ -21,7 +21,8 @@ class SearchEffort {
   /// Fails if they are too many.
   void spend(uint64_t steps) {
     context_.spend(steps * 4);
-    if ((steps_ += steps) > budget_) [[unlikely]]
+    steps_ += steps;
+    if (steps_ > budget_) [[unlikely]]
       refuse();
   }
 

@@ -62,9 +62,10 @@ export interface NamedColumn extends ExportedColumn {
 export interface MatchLog {
   overflowed: boolean;
   variables: string[];
+  /** In `sourceRows`, if there are any. */
   starts: Uint32Array;
-  lengths: Uint32Array;
-  labels: Uint16Array;
+  lengths: Uint32Array | Uint8Array;
+  labels: Uint16Array | Uint8Array;
   firstMatches: Uint32Array;
   sourceRows?: Uint32Array;
   partitionKeys: NamedColumn[];

@@ -132,11 +132,11 @@ export class ResultReader {
     return {
       overflowed: this.#word() === 1,
       variables: this.#names(),
+      sourceRows: this.#array(),
       starts: this.#array(),
       lengths: this.#array(),
       labels: this.#array(),
       firstMatches: this.#array(),
-      sourceRows: this.#array(),
       partitionKeys: this.#columns(),
     };
   }

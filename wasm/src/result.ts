@@ -11,7 +11,8 @@ const OWN = { writable: true, enumerable: true, configurable: true };
 const columnRules: Rules = { times: ["'date' or 'text'", (value) => value === 'date' || value === 'text'] };
 
 function matchesOf(log: MatchLog): Match[] {
-  const rows = log.lengths.reduce((sum, length) => sum + length, 0);
+  let rows = 0;
+  for (const length of log.lengths) rows += length;
   if (log.overflowed || rows > MOST_LISTED_ROWS) {
     throw new RowrexError({
       phase: 'limit',
