@@ -126,13 +126,19 @@ void Matcher::bound(Attempt& attempt) {
   attempt.mayTakeNewRows = mayGrow_ && attempt.limit == partition_.end && deadlineOf(attempt.start);
 }
 
+[[gnu::always_inline]] inline Outcome Matcher::backtrack(Attempt& attempt, const Reach* reach, bool movesOn,
+                                                         Buffer<Label>& labels) {
+  const std::optional<Backtracker>& slow = workspace_->backtracker;
+  if (quick_ && attempt.goal == Attempt::Goal::Match && !symbols_.anyFailed() &&
+      !(slow && slow->waitsAt(attempt.start))) {
+    if (const std::optional<Outcome> outcome = quick_->walk(attempt, reach, movesOn, labels)) return *outcome;
+  }
+  return backtracker().walk(attempt, reach, labels);
+}
+
 Outcome Matcher::match(Attempt& attempt, bool movesOn, Buffer<Label>& labels) {
   [[clang::always_inline]] bound(attempt);
-  const std::optional<Backtracker>& slow = workspace_->backtracker;
-  if (quick_ && !symbols_.anyFailed() && !(slow && slow->waitsAt(attempt.start))) {
-    if (const std::optional<Outcome> outcome = quick_->walk(attempt, movesOn, labels)) return *outcome;
-  }
-  if (!deadlines_ && backtracks()) return backtracker().walk(attempt, nullptr, labels);
+  if (!deadlines_ && backtracks()) return backtrack(attempt, nullptr, movesOn, labels);
   if (!backtracks() && (!deadlines_ || attempt.mayTakeNewRows))
     return mayGrow_ && isOpen(attempt.start) ? Outcome::Undecided : followDfa(attempt, labels);
 
@@ -143,7 +149,7 @@ Outcome Matcher::match(Attempt& attempt, bool movesOn, Buffer<Label>& labels) {
     completions.prepare(attempt);
     const bool mayAnswer = completions.allowsAnyStart() || automaton_.accepts(attempt.startPosition(), false) ||
                            clause_.rowsPerMatch == RowsPerMatch::AllWithUnmatched;
-    return mayAnswer ? backtracker().walk(attempt, nullptr, labels) : Outcome::Undecided;
+    return mayAnswer ? backtrack(attempt, nullptr, false, labels) : Outcome::Undecided;
   }
   // If the match that is preferred without a bound lies inside it, or can end right at it, that is the one.
   if (!backtracks() && !completions.covers(attempt.start) && followDfa(attempt, labels) == Outcome::Found)
@@ -177,9 +183,9 @@ Outcome Matcher::followDfa(const Attempt& attempt, Buffer<Label>& labels) {
   return outcome;
 }
 
-Outcome Matcher::followReach(const Attempt& attempt, Reach& reach, Buffer<Label>& labels) {
+Outcome Matcher::followReach(Attempt& attempt, Reach& reach, Buffer<Label>& labels) {
   reach.prepare(attempt);
-  if (backtracks()) return backtracker().walk(attempt, &reach, labels);
+  if (backtracks()) return backtrack(attempt, &reach, false, labels);
   const size_t before = labels.size();
   const Outcome outcome = reach.walk(attempt, labels);
   if (outcome != Outcome::Found) labels.resize(before);
@@ -234,7 +240,7 @@ bool Matcher::search(Cursor& cursor, MatchBatch& batch) {
     if (mode_ != Mode::Stream) context_.setProgress(cursor.row, input_.size());
     const uint32_t firstLabel = batch.labels.size();
     Attempt attempt{cursor.row, cursor.matchNumber, partition_, partition_};
-    Outcome outcome = match(attempt, !deadlines_, batch.labels);
+    Outcome outcome = match(attempt, true, batch.labels);
     cursor.row = attempt.start;
     if (measuresMayWait_) outcome = unlessMeasuresWait(outcome, cursor.row, firstLabel, batch.labels);
     if (outcome == Outcome::Undecided) return false;

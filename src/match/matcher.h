@@ -129,8 +129,9 @@ class Matcher {
   void bound(Attempt& attempt);
   /// With `movesOn`, `attempt` may become a later one, if those before it fail.
   Outcome match(Attempt& attempt, bool movesOn, Buffer<Label>& labels);
+  Outcome backtrack(Attempt& attempt, const Reach* reach, bool movesOn, Buffer<Label>& labels);
   Outcome followDfa(const Attempt& attempt, Buffer<Label>& labels);
-  Outcome followReach(const Attempt& attempt, Reach& reach, Buffer<Label>& labels);
+  Outcome followReach(Attempt& attempt, Reach& reach, Buffer<Label>& labels);
   Backtracker& backtracker();
   RowId skipToVariable(RowId start, std::span<const Label> labels) const;
 

@@ -9,7 +9,8 @@ namespace rowrex {
 namespace {
 
 constexpr size_t kMostEdges = 1 << 14;
-constexpr uint32_t kMostChanges = 1 << 20;
+/// Steps of tests in one attempt, which bounds its memory and the time until it looks at the clock.
+constexpr uint32_t kMostWork = 1 << 20;
 constexpr uint32_t kStepsBetweenChecks = 1024;
 /// An attempt that waits may be made again whenever its partition gets rows.
 constexpr uint32_t kMostRepeatedSteps = 128;
@@ -23,7 +24,8 @@ std::unique_ptr<QuickSearch> QuickSearch::make(const MatchClause& clause, const 
   auto search = std::make_unique<QuickSearch>(clause, input, viability, effort);
   if (!search->tests_.coverAll()) return nullptr;
   search->listEdges();
-  search->mostSteps_ = kMostChanges / (search->tests_.kept().size() + 1);
+  search->mostChanges_ = search->tests_.longestProgram();
+  search->mostSteps_ = kMostWork / (search->mostChanges_ + 1);
   return search;
 }
 
@@ -43,7 +45,7 @@ void QuickSearch::listEdges() {
   }
 }
 
-std::optional<Outcome> QuickSearch::walk(Attempt& attempt, bool movesOn, Buffer<Label>& labels) {
+std::optional<Outcome> QuickSearch::walk(Attempt& attempt, const Reach* reach, bool movesOn, Buffer<Label>& labels) {
   using Verdict = QuickTests::Verdict;
   if (effort_.patience() < SearchEffort::kUsualPatience || attempt.start == attempt.limit) return std::nullopt;
   const auto patience = static_cast<int32_t>(
@@ -52,7 +54,7 @@ std::optional<Outcome> QuickSearch::walk(Attempt& attempt, bool movesOn, Buffer<
   const RowId lastEnd = std::min(attempt.limit, block.rows.end);
   const uint32_t mostRows = std::min<uint32_t>(patience, lastEnd - attempt.start);
   path_.reserve(mostRows);
-  changes_.reserve((mostRows + 1) * tests_.kept().size());
+  changes_.reserve((mostRows + 1) * mostChanges_);
   tests_.clear();
 
   const uint32_t* sets = block.dfa->nearSets();
@@ -68,6 +70,8 @@ std::optional<Outcome> QuickSearch::walk(Attempt& attempt, bool movesOn, Buffer<
   for (;;) {
     if (edge->onward != nullptr) {
       Verdict verdict = (sets[states[row] + edge->word] & edge->bit) != 0 ? Verdict::True : Verdict::NotTrue;
+      if (reach != nullptr && !reach->allows(row, edge->onward->from)) [[unlikely]]
+        verdict = Verdict::NotTrue;
       if (verdict == Verdict::True && edge->steps != nullptr)
         verdict = QuickTests::run(edge->steps, row, attempt.visible, changes);
       if (verdict == Verdict::Unknown) break;
@@ -130,6 +134,7 @@ void QuickSearch::takeTip(Tip& tip) {
 bool QuickSearch::extend(Tip& tip, RowId start, const RowRange& visible, RowSymbols& symbols) {
   using Verdict = QuickTests::Verdict;
   const Edge* edge = std::exchange(tip.edge, nullptr);
+  if (visible.end - start > kMostRepeatedSteps) return false;
   for (const double* saved = tip.registers.data(); const QuickTests::Change& kept : tests_.kept())
     *kept.place = *saved++;
   for (RowId row = start + tip.rowsTaken; row < visible.end; ++row, edge = edge->onward) {

@@ -2,6 +2,7 @@
 
 #include "match/attempt.h"
 #include "match/quick_tests.h"
+#include "match/reach.h"
 #include "match/search_effort.h"
 #include "match/viability.h"
 
@@ -19,8 +20,9 @@ class QuickSearch {
       : automaton_(clause.pattern->forward), viability_(viability), effort_(effort), tests_(clause, input) {}
 
   /// Appends the labels of the most preferred match, if there is one, or gives nothing if it cannot tell. With
-  /// `movesOn`, it may go on to later starts while attempts fail; `attempt` is then the last that it made.
-  std::optional<Outcome> walk(Attempt& attempt, bool movesOn, Buffer<Label>& labels);
+  /// `movesOn`, it may go on to later starts while attempts fail; `attempt` is then the last that it made. `reach`, if
+  /// given, rules out paths in place of the backward pass.
+  std::optional<Outcome> walk(Attempt& attempt, const Reach* reach, bool movesOn, Buffer<Label>& labels);
 
   // For a stream.
   /// Where an attempt's most preferred path has run out of rows. It holds until the texts get other codes.
@@ -62,6 +64,8 @@ class QuickSearch {
   Buffer<Edge> edges_;
   std::array<const Edge*, PositionAutomaton::kFirstTaking> edgesOfStart_{};
   uint32_t mostSteps_ = 0;
+  /// For one row.
+  uint32_t mostChanges_ = 0;
   const Edge* tipEdge_ = nullptr;
   uint32_t tipRows_ = 0;
   /// For each row that has been taken.

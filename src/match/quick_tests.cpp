@@ -258,6 +258,12 @@ const QuickTests::Step* QuickTests::stepsOf(VariableId variable, bool isFirstRow
   return first < program.steps.size() ? &program.steps[first] : nullptr;
 }
 
+uint32_t QuickTests::longestProgram() const {
+  size_t longest = 0;
+  for (const Program& program : programs_) longest = std::max(longest, program.steps.size());
+  return longest;
+}
+
 uint32_t QuickTests::countChanges(const Step* step) {
   uint32_t changes = 0;
   for (; step != nullptr; step = step->isLast ? nullptr : step + 1) changes += step->isKept ? 1 : 0;

@@ -33,6 +33,7 @@ class QuickTests {
   bool coverAll() const { return coverAll_; }
   /// For giving a row to a variable. Null if there is nothing to do.
   const Step* stepsOf(VariableId variable, bool isFirstRow) const;
+  uint32_t longestProgram() const;
   /// The registers that say what the match so far has left behind, each as its `place`.
   std::span<const Change> kept() const { return kept_; }
   /// Needed again whenever the columns may have moved.

@@ -27,7 +27,8 @@ class SearchEffort {
   }
 
   /// Most attempts are short, and for them a memo of failures would cost more than it saves. So it joins in only after
-  /// this many steps of an attempt, which fall while it helps and rise while it does not.
+  /// this many steps of an attempt, which fall while it helps and rise while it does not. The quick search, which has
+  /// no memo, gives up there.
   uint64_t patience() const { return patience_; }
   static constexpr uint64_t kUsualPatience = 64;
   void endAttempt(uint64_t steps, bool memoHasHelped) {
