@@ -1,6 +1,7 @@
 #pragma once
 
-// Hashes for the tables that rows go through. The library's own need 128-bit products, which WebAssembly has to emulate.
+// Hashes for the tables that rows go through. The library's own need 128-bit products, which WebAssembly has to
+// emulate.
 
 #include <cstdint>
 #include <string_view>
