@@ -90,8 +90,9 @@ std::optional<Outcome> QuickSearch::walk(Attempt& attempt, const Reach* reach, b
     } else if (edge->accepts) {
       outcome = Outcome::Found;
       break;
-    } else if ((left -= static_cast<int32_t>(edge->cost)) < 0) {
-      break;
+    } else {
+      left -= static_cast<int32_t>(edge->cost);
+      if (left < 0) break;
     }
     if (row != attempt.start) {
       --row;

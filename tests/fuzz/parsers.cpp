@@ -59,7 +59,7 @@ void readTime(std::string_view text) {
   }
   using enum TimeFormat::Spelling;
   for (const auto spelling : {Joda, MySql, Oracle}) {
-    const TimeFormat format(text.substr(std::min(value.size() + 1, text.size())), spelling);
+    TimeFormat format(text.substr(std::min(value.size() + 1, text.size())), spelling);
     if (!format.unknown().empty()) continue;
     format.read(value);
     format.read(format.write(time));
