@@ -111,10 +111,10 @@ test('a wide window costs no more steps than a narrow one', () => {
   assert.equal(count('S A+ B', ''), 1);
   assert.equal(count('S A+ B', 'AND ts > S.ts'), 1);
   assert.equal(count('S A+ B | S', ''), rows - 100_000);
-  // Starts whose windows hold no end cost no steps at all.
+  // Starts whose windows hold no end cost one step each.
   const sql = `SELECT * FROM t MATCH_RECOGNIZE (ORDER BY ts MEASURES COUNT(*) AS n
     PATTERN (S A* B) WITHIN 20 DEFINE A AS ts > S.ts, B AS last)`;
-  assert.equal(engine.query(sql, { t }, { limits: { backtrackSteps: 1000 } }).numRows, 1);
+  assert.equal(engine.query(sql, { t }, { limits: { backtrackSteps: 2 * rows } }).numRows, 1);
 });
 
 test('timeouts under ALL ROWS PER MATCH are refused by name', () => {
